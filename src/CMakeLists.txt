@@ -1,0 +1,44 @@
+# Each folder is a library. It sees the headers of those that it names in USES and of no others, because each
+# library's include path holds a link to its own folder alone.
+function(add_room name)
+  cmake_parse_arguments(PARSE_ARGV 1 room "" "" "USES;LINKS")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${name}/*.cpp")
+  set(include_root "${CMAKE_CURRENT_BINARY_DIR}/include/${name}")
+  file(MAKE_DIRECTORY "${include_root}")
+  file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/${name}" "${include_root}/${name}" SYMBOLIC)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  list(TRANSFORM room_USES PREPEND isolume_)
+  add_library(isolume_${name} STATIC ${sources})
+  target_include_directories(isolume_${name} PUBLIC "${include_root}")
+  target_link_libraries(isolume_${name} PUBLIC ${room_USES} PRIVATE ${room_LINKS} fmt::fmt)
+endfunction()
+
+file(GLOB_RECURSE compiler_sources CONFIGURE_DEPENDS ir/* staged/* device/* glsl/*)
+set(generated "${CMAKE_CURRENT_BINARY_DIR}/generated")
+add_custom_command(
+  OUTPUT "${generated}/compiler_fingerprint.hpp"
+  COMMAND "${CMAKE_COMMAND}" "-DSOURCES=${compiler_sources}" "-DOUTPUT=${generated}/compiler_fingerprint.hpp"
+          -P "${PROJECT_SOURCE_DIR}/cmake/Fingerprint.cmake"
+  DEPENDS ${compiler_sources}
+  VERBATIM)
+
+add_room(base LINKS PkgConfig::xxhash)
+target_sources(isolume_base PRIVATE "${generated}/compiler_fingerprint.hpp")
+target_include_directories(isolume_base PRIVATE "${generated}")
+add_room(ir USES base)
+add_room(staged USES ir)
+add_room(device USES staged LINKS llvm_jit TBB::tbb)
+add_room(glsl USES staged
+         LINKS glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits SPIRV-Headers::SPIRV-Headers)
+add_room(field USES device)
+add_room(image USES base LINKS OpenEXR::OpenEXR PNG::PNG TBB::tbb)
+add_room(scene USES image LINKS tomlplusplus::tomlplusplus)
+add_room(optics USES staged scene)
+add_room(render USES field optics LINKS embree TBB::tbb)
+target_compile_definitions(isolume_render PRIVATE "EMBREE_HEADER=<embree${EMBREE_VERSION_MAJOR}/rtcore.h>")
+add_room(api USES glsl render LINKS TBB::tbb)
+add_room(app USES api LINKS nlohmann_json::nlohmann_json)
+
+add_executable(isolume app/main.cpp)
+target_compile_definitions(isolume PRIVATE "ISOLUME_VERSION=\"${PROJECT_VERSION}\"")
+target_link_libraries(isolume PRIVATE isolume_app CLI11::CLI11 fmt::fmt)

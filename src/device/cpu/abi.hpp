@@ -1,0 +1,37 @@
+// What compiled code and the host agree on.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+namespace isolume::device::cpu {
+
+inline constexpr unsigned max_interleave = 4;
+/// Whole vectors are read and written, so this many words must exist past the end of any data.
+inline constexpr unsigned padding = 16 * max_interleave + 16;
+
+struct Memory {
+    uint32_t* words = nullptr;
+    /// A queue's column c starts at word c * stride. In a buffer, the word where padding starts, to which
+    /// idle lanes store.
+    uint32_t stride = 0;
+    /// Items in a queue.
+    uint32_t size = 0;
+};
+
+/// The slots that kernels may use, and after them those that `Iterate` is built with.
+inline constexpr unsigned user_slots = 13;
+inline constexpr unsigned window_in_slot = user_slots;
+inline constexpr unsigned window_out_slot = user_slots + 1;
+inline constexpr unsigned finished_slot = user_slots + 2;
+
+struct Frame {
+    const uint32_t* uniforms = nullptr;
+    uint32_t* local_arrays = nullptr;
+    std::array<Memory*, user_slots> buffers{};
+    std::array<Memory*, finished_slot + 1> queues{};
+};
+
+using EntryPoint = void (*)(const Frame* frame, uint32_t first_item, uint32_t end_item);
+
+} // namespace isolume::device::cpu

@@ -1,0 +1,93 @@
+#include "device/cpu/jit.hpp"
+
+#include "base/error.hpp"
+#include "device/cpu/lower.hpp"
+#include "ir/simplify.hpp"
+#include "staged/transcendentals.hpp"
+
+#include <fmt/core.h>
+#include <llvm/Config/llvm-config.h>
+#include <llvm/ExecutionEngine/Orc/CompileUtils.h>
+#include <llvm/ExecutionEngine/Orc/LLJIT.h>
+#include <llvm/IR/Verifier.h>
+#include <llvm/Support/TargetSelect.h>
+#include <llvm/Target/TargetMachine.h>
+
+namespace isolume::device::cpu {
+namespace {
+
+void check(llvm::Error error) {
+    if (error)
+        throw Error("cannot generate machine code: " + llvm::toString(std::move(error)));
+}
+
+template <class T> T check(llvm::Expected<T> result) {
+    check(result.takeError());
+    return std::forward<T>(*result);
+}
+
+llvm::orc::JITTargetMachineBuilder machine_for(const Target& target) {
+    llvm::orc::JITTargetMachineBuilder machine{llvm::Triple(target.triple)};
+    machine.setCPU(target.cpu).setFeatures(target.features);
+    machine.setRelocationModel(llvm::Reloc::PIC_).setCodeModel(llvm::CodeModel::Small);
+    machine.getOptions().AllowFPOpFusion = llvm::FPOpFusion::Strict;
+    return machine;
+}
+
+/// Our own passes have simplified the code and it is already wide, so LLVM only selects and allocates.
+std::string generate_object(const std::string& name, const ir::Function& body, const Target& target,
+                            unsigned interleave) {
+    ir::verify(body);
+    const auto machine = check(machine_for(target).createTargetMachine());
+    llvm::LLVMContext context;
+    context.setDiscardValueNames(true);
+    llvm::Module module(name, context);
+    module.setDataLayout(machine->createDataLayout());
+    module.setTargetTriple(target.triple);
+    lower(ir::simplify(staged::expand_transcendentals(body)), target, interleave, name, module);
+    require(!llvm::verifyModule(module, &llvm::errs()), "malformed LLVM IR");
+    return check(llvm::orc::SimpleCompiler(*machine)(module))->getBuffer().str();
+}
+
+} // namespace
+
+Jit::Jit(Target target, Cache cache) : target_(std::move(target)), cache_(std::move(cache)) {
+    static const bool failed = llvm::InitializeNativeTarget() || llvm::InitializeNativeTargetAsmPrinter();
+    require(!failed, "LLVM has no back end for this processor");
+    linker_ = check(llvm::orc::LLJITBuilder()
+                        .setJITTargetMachineBuilder(machine_for(target_))
+                        .setPlatformSetUp(llvm::orc::setUpInactivePlatform)
+                        .create());
+}
+
+Jit::~Jit() = default;
+
+EntryPoint Jit::compile(const std::string& name, const ir::Function& body, unsigned interleave) {
+    const std::string key =
+        fmt::format("LLVM {} {} {} {} {}x{} {}\n{}", LLVM_VERSION_STRING, target_.triple, target_.cpu,
+                    target_.features, target_.lanes, interleave, name, ir::to_string(body));
+    std::unique_lock lock(mutex_);
+    if (const auto found = loaded_.find(key); found != loaded_.end())
+        return found->second;
+    lock.unlock();
+    bool compiled = false;
+    const std::string object = cache_.get(key, [&] {
+        compiled = true;
+        return generate_object(name, body, target_, interleave);
+    });
+    lock.lock();
+    if (!loaded_.contains(key)) {
+        ++(compiled ? statistics_.compiled : statistics_.from_cache);
+        llvm::orc::JITDylib& library = check(linker_->createJITDylib(std::to_string(loaded_.size())));
+        check(linker_->addObjectFile(library, llvm::MemoryBuffer::getMemBufferCopy(object)));
+        loaded_[key] = check(linker_->lookup(library, name)).toPtr<EntryPoint>();
+    }
+    return loaded_[key];
+}
+
+CompileStatistics Jit::statistics() const {
+    const std::scoped_lock lock(mutex_);
+    return statistics_;
+}
+
+} // namespace isolume::device::cpu
