@@ -1,0 +1,100 @@
+#include "glsl/front_end.hpp"
+
+#include <fmt/core.h>
+#include <glslang/Public/ResourceLimits.h>
+#include <glslang/Public/ShaderLang.h>
+#include <glslang/SPIRV/GlslangToSpv.h>
+
+#include <cstring>
+#include <regex>
+
+namespace isolume::glsl {
+namespace {
+
+/// glslang's first error.
+struct Complaint {
+    int line = 0;
+    std::string token, reason;
+};
+
+Complaint read_log(const std::string& log) {
+    constexpr size_t max_length = 600;
+    const std::string first = log.substr(std::min(log.find("ERROR: "), log.size()), max_length);
+    std::smatch parts;
+    if (std::regex_search(first, parts, std::regex(R"(^ERROR: [^:]*:(\d{1,9}): '(.*?)' : *(.*?) *(\n|$))")))
+        return {std::stoi(parts[1]), parts[2], parts[3]};
+    if (std::regex_search(first, parts, std::regex(R"(Recursion detected:\s*(\w+)\(.*calling (\w+))")))
+        return {0, parts[1], fmt::format("calls '{}' recursively, which GLSL does not allow", parts.str(2))};
+    if (std::regex_search(first, parts, std::regex(R"(No function definition.*\s*(\w+)\()")))
+        return {0, parts[1], "is declared but has no body"};
+    return {0, "", first.substr(0, first.find('\n'))};
+}
+
+[[noreturn]] void refuse(const Source& source, const Complaint& complaint) {
+    const int line = complaint.line != 0 ? complaint.line : source.first_line_with(complaint.token);
+    throw Error(source.locate(line, complaint.token),
+                complaint.token.empty() ? complaint.reason
+                                        : fmt::format("'{}': {}", complaint.token, complaint.reason));
+}
+
+/// Returns the complaint, or fills `spirv`.
+std::optional<Complaint> run_glslang(const std::string& text, std::vector<uint32_t>& spirv) {
+    static const bool started = glslang::InitializeProcess();
+    require(started, "glslang did not start");
+    constexpr int version = 460;
+    constexpr auto rules = static_cast<EShMessages>(EShMsgSpvRules | EShMsgKeepUncalled);
+    glslang::TShader shader(EShLangFragment);
+    const char* characters = text.c_str();
+    shader.setStrings(&characters, 1);
+    shader.setEnvInput(glslang::EShSourceGlsl, EShLangFragment, glslang::EShClientOpenGL, 100);
+    shader.setEnvClient(glslang::EShClientOpenGL, glslang::EShTargetOpenGL_450);
+    shader.setEnvTarget(glslang::EShTargetSpv, glslang::EShTargetSpv_1_0);
+    shader.setAutoMapLocations(true);
+    shader.setAutoMapBindings(true);
+    if (!shader.parse(GetDefaultResources(), version, false, rules))
+        return read_log(shader.getInfoLog());
+    glslang::TProgram program;
+    program.addShader(&shader);
+    if (!program.link(rules))
+        return read_log(program.getInfoLog());
+    glslang::SpvOptions options;
+    options.generateDebugInfo = true;
+    glslang::GlslangToSpv(*program.getIntermediate(EShLangFragment), spirv, &options);
+    return std::nullopt;
+}
+
+std::vector<uint32_t> compile(const Source& source) {
+    // Whether `time` is the clock or the shader's own variable shows only when glslang misses a declaration.
+    std::string declarations;
+    for (;;) {
+        const std::string text = fmt::format(
+            "#version 460\n{}#define main isolume_main\n#line 1\n{}\n#undef main\nvoid main() {{}}\n",
+            declarations, source.text());
+        std::vector<uint32_t> spirv;
+        const std::optional<Complaint> complaint = run_glslang(text, spirv);
+        if (!complaint)
+            return spirv;
+        const std::string declaration = fmt::format("uniform float {};\n", complaint->token);
+        if (std::ranges::count(clock_names, complaint->token) == 0 ||
+            !complaint->reason.starts_with("undeclared") || declarations.find(declaration) != std::string::npos)
+            refuse(source, *complaint);
+        declarations += declaration;
+    }
+}
+
+} // namespace
+
+std::vector<uint32_t> compile_to_spirv(const Source& source, const Cache& cache) {
+    const glslang::Version version = glslang::GetVersion();
+    const std::string key =
+        fmt::format("glslang {}.{}.{}\n{}", version.major, version.minor, version.patch, source.text());
+    const std::string bytes = cache.get(key, [&] {
+        const std::vector<uint32_t> words = compile(source);
+        return std::string(reinterpret_cast<const char*>(words.data()), words.size() * sizeof(uint32_t));
+    });
+    std::vector<uint32_t> words(bytes.size() / sizeof(uint32_t));
+    std::memcpy(words.data(), bytes.data(), bytes.size());
+    return words;
+}
+
+} // namespace isolume::glsl
