@@ -1,0 +1,120 @@
+#include "field/passes.hpp"
+
+#include "ir/rewriter.hpp"
+#include "ir/simplify.hpp"
+#include "staged/control.hpp"
+#include "staged/maths.hpp"
+
+#include <map>
+
+namespace isolume::field {
+namespace {
+
+using namespace staged;
+using ir::Op;
+using ir::Value;
+using Rewrite = std::optional<Value>;
+
+bool is_sum_of_squares(Value value) {
+    while (const auto sum = builder().match(value, Op::Fma)) {
+        if (sum->a != sum->b)
+            return false;
+        value = sum->c;
+    }
+    const auto product = builder().match(value, Op::Mul);
+    return product && product->a == product->b;
+}
+
+/// The square of a `length`, which needs no root.
+std::optional<Float> squared_length(Value value) {
+    const auto root = builder().match(value, Op::Sqrt);
+    return root && is_sum_of_squares(root->a) ? std::optional(Float(root->a)) : std::nullopt;
+}
+
+/// The ways to write a value as common factor times rest.
+std::vector<std::pair<Value, Value>> factorings(Value value) {
+    if (const auto product = builder().match(value, Op::Mul))
+        return {{product->a, product->b}, {product->b, product->a}, {value, ir::literal(1.0F)}};
+    return {{value, ir::literal(1.0F)}};
+}
+
+Rewrite rewrite_select(Value condition, Value a, Value b) {
+    for (const Op op : {Op::Less, Op::LessEqual})
+        if (const auto test = builder().match(condition, op)) {
+            if (test->a == a && test->b == b)
+                return min(Float(a), Float(b)).value;
+            if (test->a == b && test->b == a)
+                return max(Float(a), Float(b)).value;
+        }
+    // Branches that scale a whole vector then share one select of the scale.
+    for (const auto& [factor, rest_of_a] : factorings(a))
+        for (const auto& [other, rest_of_b] : factorings(b))
+            if (factor == other && !factor.is_literal && a.type == ir::Type::Float)
+                return (Float(factor) * select(Bool(condition), Float(rest_of_a), Float(rest_of_b))).value;
+    return std::nullopt;
+}
+
+class Algebra : public ir::Rewriter {
+public:
+    Algebra(const ir::Function& source, ir::Builder& target)
+        : Rewriter(source, target), varying_(find_varying(source)), sloped_(find_sloped(source)) {
+        for_each_instruction(source.body, [&](const ir::Instruction& instruction) {
+            if (instruction.op == Op::Div && !instruction.operands[1].is_literal)
+                ++divisions_by_[instruction.operands[1].bits];
+        });
+    }
+
+private:
+    ir::Values rewrite(const ir::Instruction& instruction) override {
+        const Rewrite simpler = try_rewrite(instruction, copies_of(instruction.operands));
+        return simpler ? ir::Values{*simpler} : Rewriter::rewrite(instruction);
+    }
+
+    Rewrite try_rewrite(const ir::Instruction& instruction, const ir::Values& x) {
+        switch (instruction.op) {
+        case Op::Mul:
+        case Op::Fma:
+            if (const auto squared = squared_length(x[0]); squared && x[0] == x[1])
+                return instruction.op == Op::Mul ? squared->value : (*squared + Float(x[2])).value;
+            return std::nullopt;
+        case Op::Less:
+        case Op::LessEqual:
+            for (const size_t side : {0, 1})
+                if (const auto squared = squared_length(x[side]);
+                    squared && !varying_.contains(instruction.operands[1 - side])) {
+                    ir::Values sides(2, (Float(x[1 - side]) * abs(Float(x[1 - side]))).value);
+                    sides[side] = squared->value;
+                    return builder().pure(instruction.op, sides[0], sides[1]);
+                }
+            return std::nullopt;
+        case Op::Div:
+            if (wants_reciprocal(instruction.operands[0], instruction.operands[1]))
+                return (Float(x[0]) * (1 / Float(x[1]))).value;
+            return std::nullopt;
+        case Op::Select: return rewrite_select(x[0], x[1], x[2]);
+        default: return std::nullopt;
+        }
+    }
+
+    /// Not for whole numbers, such as a cell's: 41 * (1 / 41) is less than 1.
+    bool wants_reciprocal(Value dividend, Value divisor) {
+        if (!varying_.contains(divisor))
+            return sloped_.contains(dividend);
+        return sloped_.contains(divisor) && divisions_by_[divisor.bits] > 1;
+    }
+
+    ir::ValueSet varying_, sloped_;
+    std::map<uint32_t, int> divisions_by_;
+};
+
+} // namespace
+
+ir::Function apply_algebra(ir::Function function) {
+    // Cheaper branches become selects, which the next round can then factor.
+    for (int round = 0; round < 3; ++round)
+        function = ir::simplify(
+            record_values([&] { return Algebra(function, builder()).splice(parameters_like(function)); }));
+    return function;
+}
+
+} // namespace isolume::field

@@ -1,0 +1,68 @@
+// Works out from a distance function how to trace it: what to thicken, where it is, and which marcher is safe.
+#pragma once
+
+#include "base/error.hpp"
+#include "field/bounds.hpp"
+
+namespace isolume::field {
+
+/// A term that never goes negative is thickened by this angle, as seen from the camera.
+inline constexpr float thickening_angle = 2e-4F;
+
+/// A part of the field whose slope is measured, because nothing can be proven about it.
+struct Estimator {
+    ir::Function function; ///< (x, y, z, constants...) -> (estimate, overran)
+    float slope;
+};
+
+/// All in the field's own space. `overran` is true where a loop reached its limit.
+struct Field {
+    ir::Function distance; ///< (x, y, z, constants...) -> (distance, overran)
+    std::vector<Estimator> estimators;
+    ir::Function combine; ///< (x, y, z, estimates..., constants...) -> (distance, overran)
+    ir::Values constants; ///< literals
+    Bounds bounds;
+    /// Given if sphere tracing is safe, and quick.
+    std::optional<float> slope;
+    int thickened_terms = 0;
+};
+
+/// A field before the camera is known.
+class Shape {
+public:
+    /// `function` takes the point and then `arguments`. The solid is cut to `cut`.
+    Shape(const ir::Function& function, const ir::Values& arguments, const Bounds& cut, Location where);
+
+    /// Around the solid, or around a part near the origin if it has no end. Enough to frame a shot by.
+    Bounds extent() const;
+    /// Before any thickening.
+    bool contains(const Point& point) const;
+
+    /// Thickens by `detail`, or if that is 0 by the angle from `eye`.
+    Field seen_from(const Point& eye, float detail) const;
+
+private:
+    struct Term {
+        ir::Value value;
+        float slope = 1;
+        bool is_estimator = false;
+        /// As a distance; 0 if the term is never negative.
+        float deepest = 0;
+        Point somewhere{};
+    };
+
+    void find_terms();
+    /// The code up to `results`, with the constants in place, as a function of the point alone.
+    ir::Function part(const ir::Values& results) const;
+    [[noreturn]] void refuse_endless_loop() const;
+
+    ir::Function distance_;
+    ir::Values constants_;
+    Bounds cut_;
+    Location where_;
+    std::vector<Term> terms_;
+};
+
+std::string endless_loop_message();
+
+} // namespace isolume::field

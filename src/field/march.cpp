@@ -1,0 +1,119 @@
+#include "field/march.hpp"
+
+#include "staged/memory.hpp"
+
+#include <cmath>
+
+namespace isolume::field {
+namespace {
+
+using namespace staged;
+
+/// A few roundings of a coordinate, and of a distance along the ray.
+constexpr float coordinate_resolution = 8 * unit_roundoff;
+constexpr float distance_resolution = 16 * unit_roundoff;
+/// An estimate is followed to this share of the thickness. Closer in, it changes nothing that shows.
+constexpr float share_of_thickness = 1.0F / 16;
+
+} // namespace
+
+Vec3 Course::at(Float t) const {
+    return {fma(direction.x, t, origin.x), fma(direction.y, t, origin.y), fma(direction.z, t, origin.z)};
+}
+
+Vec2 span_in_box(const Box& box, const Vec3& origin, const Vec3& direction) {
+    const Vec3 inverse = reciprocal(direction);
+    const Vec3 a = (box.low - origin) * inverse;
+    const Vec3 b = (box.high - origin) * inverse;
+    return {max_component(min(a, b)), min_component(max(a, b))};
+}
+
+std::vector<uint32_t> pack_uniforms(const Field& field, const Placement& placement) {
+    const bool is_measured = !field.estimators.empty();
+    const Bounds& bounds = field.bounds;
+    const float size =
+        (bounds.is_endless() || bounds.is_empty() ? 8 : bounds.longest_side()) / placement.stretch;
+    const FieldCode::Numbers numbers{
+        .to_field = placement.to_field,
+        .to_world = placement.to_world,
+        .bounds = {Vec3(bounds.low), Vec3(bounds.high)},
+        .eye = placement.eye,
+        .stretch = placement.stretch,
+        .step_per_value = 1 / (field.slope.value_or(1) * placement.stretch),
+        .least_resolution =
+            std::min(size, 1.0F) * unit_roundoff + (is_measured ? placement.detail * share_of_thickness : 0),
+        .resolution_per_distance =
+            is_measured && placement.detail == 0 ? thickening_angle * share_of_thickness : 0,
+        .invisible_angle = placement.invisible_angle,
+        .size = size,
+    };
+    std::vector<uint32_t> words;
+    pack(numbers, words);
+    for (const ir::Value constant : field.constants)
+        pack(constant, words);
+    for (const Estimator& estimator : field.estimators)
+        pack(Float(estimator.slope), words);
+    return words;
+}
+
+FieldCode::Numbers FieldCode::numbers() const { return uniform<Numbers>(first_word_); }
+
+ir::Values FieldCode::constants() const {
+    ir::Values values;
+    uint32_t word = first_word_ + word_count<Numbers>;
+    for (const ir::Value constant : field_.constants)
+        values.push_back(builder().uniform(word++, constant.type));
+    return values;
+}
+
+FieldCode::Start FieldCode::start(const MarchRay& ray) const {
+    const Numbers field = numbers();
+    Course course{field.to_field.point(ray.origin), field.to_field.direction(ray.direction)};
+    const Vec2 span = span_in_box(field.bounds, course.origin, course.direction);
+    course.end = min(span.y, ray.far);
+    course.side = select(span.x > 0, 1, ray.side);
+    const Float reach = max(magnitude(ray.origin), magnitude(course.origin) / field.stretch);
+    course.resolution = fma(reach, coordinate_resolution, field.least_resolution);
+    if (!field_.estimators.empty())
+        course.resolution = course.resolution + field.resolution_per_distance * length(ray.origin - field.eye);
+    const Float t = max(span.x, 0);
+    return {course, t, (t < course.end) & (field.bounds.low.x <= field.bounds.high.x)};
+}
+
+Float FieldCode::resolution(const Course& course, Float t) const {
+    return fma(t,
+               field_.estimators.empty() ? distance_resolution
+                                         : numbers().resolution_per_distance + distance_resolution,
+               course.resolution);
+}
+
+FieldCode::Value FieldCode::value(const Vec3& point) const {
+    ir::Values arguments = flatten(point);
+    std::ranges::copy(constants(), std::back_inserter(arguments));
+    return unflatten<Value>(call(field_.distance, arguments));
+}
+
+Enclosure FieldCode::range(const Course& course, Float from, Float to) const {
+    const ir::Values values = constants();
+    std::vector<Range> inputs = segment_coordinates(course.origin, course.direction, from, to);
+    ir::Values middle = flatten(course.at((from + to) * 0.5));
+    std::ranges::copy(values, std::back_inserter(middle));
+    auto slope_word = static_cast<uint32_t>(first_word_ + word_count<Numbers> + values.size());
+    Bool overran;
+    for (const Estimator& estimator : field_.estimators) {
+        const auto estimate = unflatten<Value>(call(estimator.function, middle));
+        const Float reach = (to - from) * (0.5 * numbers().stretch * uniform<Float>(slope_word++));
+        Range& input = inputs.emplace_back(Range::exactly(estimate.distance));
+        input.low = unfused_sub(input.low, reach);
+        input.high = unfused_add(input.high, reach);
+        overran = overran | estimate.overran;
+    }
+    std::vector<Constant> known;
+    for (size_t i = 0; i < values.size(); ++i)
+        known.push_back({values[i], std::abs(field_.constants[i].as_float()) <= largest_ordinary});
+    Enclosure result = enclose(field_.combine, inputs, known);
+    result.overran = result.overran | overran;
+    return result;
+}
+
+} // namespace isolume::field

@@ -1,0 +1,119 @@
+// What the marchers share. A march looks for the first place where a ray changes between empty space and solid.
+// All lengths are in world units along the ray, though points are in the field's space.
+#pragma once
+
+#include "device/program.hpp"
+#include "field/field.hpp"
+
+namespace isolume::field {
+
+using staged::Vec3;
+
+/// A ray that has not ended after this many steps stops where it is, and is counted.
+inline constexpr uint32_t max_steps = 20'000;
+
+/// How a field stands in the scene.
+struct Placement {
+    staged::Affine to_field, to_world;
+    /// The most by which `to_field` stretches a length.
+    float stretch = 1;
+    /// In world space.
+    Vec3 eye;
+    /// The size of what is far too small to see, at a distance of 1.
+    float invisible_angle = 0;
+    /// The field's `detail` in world units, or 0.
+    float detail = 0;
+};
+
+struct MarchRay {
+    Vec3 origin, direction;
+    Float far;
+    /// 1 or -1 if the ray has just left this field's surface, outwards or inwards; else 0.
+    Float side;
+};
+
+/// The part of a march's state that every marcher has.
+struct Course {
+    Vec3 origin, direction;
+    Float end;
+    /// 1 in empty space, -1 in the solid, 0 until the first step finds out.
+    Float side;
+    /// Floats and the estimate cannot tell apart places closer than this, at the origin.
+    Float resolution;
+    /// Its highest bit is set once a loop has overrun.
+    Int steps;
+
+    Vec3 at(Float t) const;
+    Bool overran() const { return steps >= 1U << 31; }
+    Bool ran_out() const { return steps >= max_steps; }
+    void count_step(Bool overran) { steps = (steps + 1) | select(overran, Int(1U << 31), 0); }
+};
+
+/// The march crossed the surface between `before` and `after`, or met its end if `before` has reached that.
+struct Bracket {
+    Float before, after;
+};
+
+struct SurfaceHit {
+    Float distance;
+    /// Unit, in world space, out of the solid.
+    Vec3 normal;
+    /// How far along the normal, either way, a ray must start to be clear of the surface.
+    Float clearance;
+    /// The size of the smallest feature that single precision can show here.
+    Float grain;
+};
+
+/// The numbers of a placed field, for a kernel's uniforms.
+std::vector<uint32_t> pack_uniforms(const Field& field, const Placement& placement);
+
+/// A field as a kernel sees it: the structure is baked in, and the numbers come from the uniforms.
+class FieldCode {
+public:
+    struct Numbers {
+        staged::Affine to_field, to_world;
+        staged::Box bounds;
+        Vec3 eye;
+        Float stretch;
+        /// A value of the field, times this, is a safe step.
+        Float step_per_value;
+        Float least_resolution, resolution_per_distance, invisible_angle;
+        /// A first guess at how long a segment can be.
+        Float size;
+    };
+
+    struct Value {
+        Float distance;
+        Bool overran;
+    };
+
+    struct Start {
+        Course course;
+        Float t;
+        Bool enters;
+    };
+
+    /// The words from `pack_uniforms` start at `first_word`.
+    FieldCode(const Field& field, uint32_t first_word) : field_(field), first_word_(first_word) {}
+
+    const Field& field() const { return field_; }
+    Numbers numbers() const;
+    ir::Values constants() const;
+
+    Start start(const MarchRay& ray) const;
+    Float resolution(const Course& course, Float t) const;
+    Value value(const Vec3& point) const;
+    Enclosure range(const Course& course, Float from, Float to) const;
+    /// A march that meets its end has a hit only where a solid is cut off by the bounds.
+    Bool has_hit(const Course& course, const Bracket& bracket) const;
+    SurfaceHit surface(const Course& course, const Bracket& bracket) const;
+
+private:
+    const Field& field_;
+    uint32_t first_word_;
+};
+
+/// Where a ray is inside a box. It misses if x > y.
+staged::Vec2 span_in_box(const staged::Box& box, const Vec3& origin, const Vec3& direction);
+
+} // namespace isolume::field

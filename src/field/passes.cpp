@@ -1,0 +1,31 @@
+#include "field/passes.hpp"
+
+#include "ir/simplify.hpp"
+
+namespace isolume::field {
+namespace {
+
+ir::Values point_and(const ir::Function& function, ir::Values more) {
+    more.insert(more.end(), function.body.parameters.begin(), function.body.parameters.begin() + 3);
+    return more;
+}
+
+} // namespace
+
+ir::ValueSet find_varying(const ir::Function& function, const ir::Values& more) {
+    return dependents(function, point_and(function, more));
+}
+
+ir::ValueSet find_sloped(const ir::Function& function, const ir::Values& more) {
+    return dependents(function, point_and(function, more), [](const ir::Instruction& instruction) {
+        return instruction.results[0].type == ir::Type::Float && instruction.op != ir::Op::Floor &&
+               instruction.op != ir::Op::Round && instruction.op != ir::Op::ArrayLoad;
+    });
+}
+
+ir::Function slice(ir::Function function, ir::Values results) {
+    function.body.yields = std::move(results);
+    return ir::simplify(std::move(function));
+}
+
+} // namespace isolume::field

@@ -1,0 +1,32 @@
+// Passes over a distance function, whose first three parameters are the point.
+#pragma once
+
+#include "ir/dependence.hpp"
+
+namespace isolume::field {
+
+/// The values that depend on the point, or on `more` of the parameters.
+ir::ValueSet find_varying(const ir::Function& function, const ir::Values& more = {});
+/// Those of them that can change gradually, and not only in steps as a cell's number and its hash do.
+ir::ValueSet find_sloped(const ir::Function& function, const ir::Values& more = {});
+
+/// Cheaper forms of what people write, within the accuracy that GLSL promises. Results may change in the last
+/// bit, so this runs once, before any kernel or range is derived.
+ir::Function apply_algebra(ir::Function function);
+
+struct SplitFunction {
+    ir::Function prelude;  ///< (the other parameters...) -> constants
+    ir::Function distance; ///< (x, y, z, constants...) -> the results
+};
+/// Moves out the work that is the same at every point.
+SplitFunction split_prelude(ir::Function function);
+
+/// Nested loops count as the product of their turns.
+inline constexpr uint32_t max_loop_turns = 100'000;
+/// Ends loops at the limit, and adds a last result that says whether any was.
+ir::Function limit_loops(const ir::Function& function);
+
+/// The same code with other results, which are values of its outermost block.
+ir::Function slice(ir::Function function, ir::Values results);
+
+} // namespace isolume::field

@@ -1,0 +1,54 @@
+#include "field/sphere_tracer.hpp"
+
+namespace isolume::field {
+namespace {
+
+using namespace staged;
+
+/// A stride is this share of the one at which the balls would just touch if the surface were a plane.
+constexpr float boldness = 0.85F;
+constexpr float steepest_departure = 0.7F;
+
+} // namespace
+
+SphereTracer::State SphereTracer::start(const FieldCode& /*field*/, const FieldCode::Start& start) {
+    return {start.course, start.t, start.t, 0};
+}
+
+device::Stepped<SphereTracer::State> SphereTracer::step(const FieldCode& field, const State& state) {
+    State next = state;
+    Course& course = next.course;
+    const auto [value, overran] = field.value(course.at(state.t));
+    course.count_step(overran);
+    course.side = select(course.side == 0, select(value <= 0, -1, 1), course.side);
+    const Float tolerance = field.resolution(course, state.t);
+    const bool is_measured = !field.field().estimators.empty();
+    Float radius = value * course.side * field.numbers().step_per_value;
+    // NaN is empty, and says nothing about how far.
+    if (is_measured)
+        radius = select(is_nan(radius), course.side * max(state.safe_radius, 2 * tolerance), radius);
+
+    // The stride was safe if the two balls cover it.
+    const Float stride = state.t - state.safe_t;
+    const Bool is_covered = stride <= state.safe_radius + max(radius, 0) + 1.5 * tolerance;
+    const Bool is_short = stride <= 1.5 * tolerance;
+    const Bool accepted = is_covered & ((radius >= -tolerance) | is_short);
+    const Bool hit = accepted & (radius <= tolerance) & ((radius < state.safe_radius) | (radius <= 0));
+
+    next.safe_t = select(accepted, state.t, state.safe_t);
+    // Only an estimate can step inside with a covered stride. It then tries half as far.
+    next.safe_radius = select(accepted, radius, state.safe_radius * select(is_covered, 0.5, 1));
+    Float reach = max(next.safe_radius, tolerance);
+    if (!is_measured) {
+        const Float slope = min((radius - state.safe_radius) / stride, steepest_departure);
+        reach = select(accepted & (stride > 0), max(2 * boldness * radius / (1 - slope), reach), reach);
+    }
+    next.t = min(next.safe_t + reach, course.end);
+
+    const Bool arrived =
+        (!hit) & accepted & (state.t + radius >= course.end) & (is_measured ? state.t >= course.end : true);
+    next.safe_t = select(arrived, infinity, next.safe_t);
+    return {!(hit | arrived | course.ran_out()), (!arrived) | (course.side < 0), next};
+}
+
+} // namespace isolume::field
