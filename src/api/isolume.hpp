@@ -1,0 +1,70 @@
+// The library: whole jobs. Bad input throws `isolume::Error`, and nothing here prints.
+#pragma once
+
+#include "base/cache.hpp"
+#include "scene/reader.hpp"
+
+namespace isolume {
+
+enum class DeviceChoice : uint8_t { Auto, Cpu, Gpu };
+
+struct Options {
+    /// 0 uses every core.
+    int threads = 0;
+    DeviceChoice device = DeviceChoice::Auto;
+    /// Floats to a CPU vector; 0 takes the widest there is.
+    unsigned vector_lanes = 0;
+    Cache cache = Cache::for_user();
+    /// Hears the share of the samples that is done, from one thread at a time.
+    std::function<void(double)> on_progress;
+};
+
+struct Still {
+    image::Image image;
+    std::string device;
+    int threads = 0;
+    uint64_t samples = 0;
+    /// To read shaders and compile, and to trace.
+    double setup_seconds = 0, render_seconds = 0;
+    int kernels_compiled = 0;
+    /// Samples that were not finite, and count as black.
+    uint64_t nan_samples = 0;
+    /// Rays that ran out of steps, and stopped where they were.
+    uint64_t unfinished_rays = 0;
+    std::vector<std::string> warnings;
+};
+
+/// Checks that every output can be written, renders, and writes them.
+Still render_still(const scene::Scene& scene, const std::vector<std::filesystem::path>& outputs,
+                   const Options& options = {});
+
+struct FieldReport {
+    struct Parameter {
+        std::string name, type;
+        std::vector<std::variant<bool, int64_t, float>> value;
+    };
+    enum class Marcher : uint8_t { Spheres, Segments };
+
+    std::string file, function;
+    std::vector<Parameter> parameters;
+    /// In the field's own space. Infinite where no end was found, and missing if there is no solid at all.
+    std::optional<std::array<std::array<float, 3>, 2>> bounds;
+    Marcher marcher{};
+    /// The most that the field changes over a unit of distance, for `Marcher::Spheres`.
+    float slope = 0;
+    /// The parts whose tracing is measured. If there are none, it is proven.
+    int estimators = 0;
+    int thickened_terms = 0;
+};
+
+struct Inspection {
+    std::vector<FieldReport> fields;
+    /// With all that was left open filled in.
+    scene::Camera camera;
+    bool has_studio_lighting = false;
+};
+
+/// What a render would make of the scene.
+Inspection inspect(const scene::Scene& scene, const Options& options = {});
+
+} // namespace isolume

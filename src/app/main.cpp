@@ -1,0 +1,176 @@
+// The command line.
+#include "api/isolume.hpp"
+#include "app/progress_bar.hpp"
+#include "app/reports.hpp"
+#include "image/formats.hpp"
+
+#include <CLI/CLI.hpp>
+#include <fmt/core.h>
+
+#include <regex>
+
+namespace isolume::app {
+namespace {
+
+constexpr int failed_job = 1;
+constexpr int wrong_command_line = 2;
+
+/// The options that say which scene, and how it differs from its file.
+class SceneOptions {
+public:
+    void add_to(CLI::App& command) {
+        command.add_option("SCENE", path_, "A .toml scene, or a GLSL file with a distance function")
+            ->required();
+        command.add_option("--set", overrides_, "Override a scene key, as in --set camera.position=[0,0,3]")
+            ->type_name("KEY=VALUE")
+            ->allow_extra_args(false)
+            ->check([](const std::string& text) {
+                return text.find('=') == std::string::npos ? "write it as KEY=VALUE" : "";
+            });
+        command.add_option("--function", function_, "The distance function, if it is not 'map'")
+            ->type_name("NAME");
+        command.add_option("--time", time_, "The shader's clock")
+            ->type_name("SECONDS")
+            ->check(within(-1e9, 1e9));
+        command
+            .add_option_function<std::string>(
+                "--size", [this](const std::string& text) { read_size(text); }, "In pixels")
+            ->type_name("WxH");
+    }
+
+    void add_sampling_to(CLI::App& command) {
+        command.add_option("--spp", spp_, "Samples in each pixel")
+            ->type_name("N")
+            ->check(within(1, scene::max_samples));
+        command.add_option("--seed", seed_, "Picks the noise")->type_name("N")->check(within(0, 0xffffffff));
+        command.add_option("--mode", mode_, "What a pixel holds")->check(CLI::IsMember(scene::mode_names()));
+    }
+
+    const std::filesystem::path& path() const { return path_; }
+
+    scene::Scene load() const {
+        scene::Scene scene = scene::load_scene(path_, overrides_);
+        scene::Settings& settings = scene.render;
+        std::tie(settings.width, settings.height) = size_.value_or(std::pair(settings.width, settings.height));
+        settings.spp = spp_.value_or(settings.spp);
+        settings.seed = seed_.value_or(settings.seed);
+        settings.time = time_.value_or(settings.time);
+        settings.mode = mode_ ? scene::mode_names().at(*mode_) : settings.mode;
+        for (scene::Field& field : scene.fields)
+            field.function = function_.value_or(field.function);
+        return scene;
+    }
+
+    static CLI::Validator within(double low, double high) {
+        return {[=](const std::string& text) {
+                    double value = 0;
+                    const bool fits = CLI::detail::lexical_cast(text, value) && value >= low && value <= high;
+                    return fits ? "" : fmt::format("'{}' is not a number from {} to {}", text, low, high);
+                },
+                ""};
+    }
+
+private:
+    void read_size(const std::string& text) {
+        std::smatch sides;
+        if (text.size() > 40 || !std::regex_match(text, sides, std::regex(R"(([1-9]\d*)[xX]([1-9]\d*))")))
+            throw CLI::ValidationError("--size", "write it as WxH, as in 1920x1080");
+        const double width = std::stod(sides[1]);
+        const double height = std::stod(sides[2]);
+        if (std::max(width, height) > scene::max_image_side || width * height > scene::max_pixels)
+            throw CLI::ValidationError("--size",
+                                       fmt::format("too large: the limit is {} pixels a side and {} in all",
+                                                   scene::max_image_side, scene::max_pixels));
+        size_.emplace(width, height);
+    }
+
+    std::filesystem::path path_;
+    std::vector<std::string> overrides_;
+    std::optional<std::string> function_, mode_;
+    std::optional<double> time_;
+    std::optional<std::pair<uint32_t, uint32_t>> size_;
+    std::optional<uint32_t> spp_, seed_;
+};
+
+std::string format_problem(const std::string& path) {
+    try {
+        image::check_format(path);
+        return "";
+    } catch (const Error& error) {
+        return error.what();
+    }
+}
+
+void render(const SceneOptions& scene, std::vector<std::filesystem::path> outputs, Options options) {
+    if (outputs.empty())
+        outputs.push_back(scene.path().filename().replace_extension(".png"));
+    const Still still = [&] {
+        ProgressBar bar;
+        options.on_progress = [&](double share) { bar.update(share); };
+        return render_still(scene.load(), outputs, options);
+    }();
+    for (const std::string& warning : still.warnings)
+        fmt::print(stderr, "warning: {}\n", warning);
+    fmt::print(stderr, "{}\n", closing_line(still, outputs));
+}
+
+int run(int argc, char** argv) {
+    CLI::App app("Path-traces GLSL distance fields.", "isolume");
+    app.set_version_flag("--version", "isolume " ISOLUME_VERSION);
+    app.require_subcommand(1);
+    SceneOptions scene;
+    Options options;
+
+    CLI::App& render_command = *app.add_subcommand("render", "Render a picture");
+    std::vector<std::filesystem::path> outputs;
+    std::string device = "auto";
+    const std::map<std::string, DeviceChoice> devices{
+        {"auto", DeviceChoice::Auto}, {"cpu", DeviceChoice::Cpu}, {"gpu", DeviceChoice::Gpu}};
+    render_command
+        .add_option("-o,--output", outputs,
+                    "A .png, .ppm, .pfm or .exr; may be repeated. By default SCENE's name with .png")
+        ->type_name("FILE")
+        ->allow_extra_args(false)
+        ->check(format_problem);
+    scene.add_to(render_command);
+    scene.add_sampling_to(render_command);
+    render_command.add_option("--threads", options.threads, "By default, one for each core")
+        ->type_name("N")
+        ->check(SceneOptions::within(1, 1024));
+    render_command.add_option("--device", device, "What to render on")->check(CLI::IsMember(devices));
+    render_command
+        .add_option("--vector-lanes", options.vector_lanes,
+                    "Use narrower vectors than the processor has, to compare speeds")
+        ->check(CLI::IsMember({4, 8, 16}));
+
+    CLI::App& inspect_command = *app.add_subcommand("inspect", "Say what was understood of a scene");
+    scene.add_to(inspect_command);
+    bool json = false;
+    inspect_command.add_flag("--json", json, "Print JSON");
+
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error) == 0 ? 0 : wrong_command_line;
+    }
+    options.device = devices.at(device);
+    if (render_command.parsed())
+        render(scene, outputs, options);
+    else
+        fmt::print("{}", (json ? as_json : as_text)(inspect(scene.load(), options)));
+    return 0;
+}
+
+} // namespace
+} // namespace isolume::app
+
+int main(int argc, char** argv) {
+    try {
+        return isolume::app::run(argc, argv);
+    } catch (const std::bad_alloc&) {
+        std::fputs("isolume: out of memory\n", stderr);
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "%s\n", error.what());
+    }
+    return isolume::app::failed_job;
+}

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace isolume::image {
+
+/// What the numbers in an image are, which decides how they are shown.
+enum class Content : uint8_t { Radiance, Normal, Depth, Steps };
+
+/// Rows from the top, and a pixel's channels side by side.
+struct Image {
+    uint32_t width = 0, height = 0;
+    Content content = Content::Radiance;
+    std::vector<float> values;
+
+    Image() = default;
+    Image(uint32_t width, uint32_t height, Content content)
+        : width(width), height(height), content(content), values(size_t{width} * height * channels()) {}
+
+    size_t channels() const { return content == Content::Depth || content == Content::Steps ? 1 : 3; }
+    size_t row_size() const { return width * channels(); }
+    float* pixel(uint32_t x, uint32_t y) { return &values[y * row_size() + x * channels()]; }
+    const float* pixel(uint32_t x, uint32_t y) const { return &values[y * row_size() + x * channels()]; }
+};
+
+} // namespace isolume::image

@@ -1,0 +1,42 @@
+// One kernel for each kind of object. Each shortens the rays that meet something nearer than their hit so far.
+#pragma once
+
+#include "device/program.hpp"
+#include "field/field.hpp"
+#include "render/layout.hpp"
+
+namespace isolume::render {
+
+struct Tracer {
+    device::Program program;
+    /// These follow a `Trace`.
+    std::vector<uint32_t> uniforms;
+    /// For `buffers::shapes` and `buffers::tree`.
+    std::vector<uint32_t> shapes, tree;
+    /// For each ray, in `buffers::tree_stack`.
+    uint32_t stack_words = 0;
+    uint32_t first_object = 0;
+    /// The shader, for messages.
+    std::string file;
+};
+
+Tracer plane_tracer(const std::vector<scene::Plane>& planes);
+/// `capacity` is the most rays that one launch has.
+Tracer sphere_tracer(const std::vector<scene::Sphere>& spheres, uint32_t capacity);
+/// With `counts_steps`, it adds to `buffers::steps`.
+Tracer field_tracer(const field::Field& field, const scene::Field& object, const optics::Camera& camera,
+                    bool counts_steps);
+
+/// Whether an earlier kernel has already answered for this ray.
+inline Bool is_settled(const Ray& ray) {
+    return staged::uniform<Trace>(0).wants_any_hit & (ray.object != no_object);
+}
+
+/// Writes a hit, and unless any hit will do, its surface.
+void record_hit(Int item, Int object, const std::function<std::pair<Float, Surface>()>& find_surface);
+
+/// Between the world and an object's own space, as literals.
+staged::Affine into_object(const scene::Transform& transform);
+staged::Affine out_of_object(const scene::Transform& transform);
+
+} // namespace isolume::render

@@ -1,0 +1,34 @@
+// Light transport: the stages of a path between one trace and the next.
+#pragma once
+
+#include "device/program.hpp"
+#include "render/layout.hpp"
+
+namespace isolume::render {
+
+/// What a scene has. Kernels hold code for nothing else.
+struct Features {
+    scene::Mode mode = scene::Mode::Path;
+    bool has_lens = false;
+    bool has_lights = false;
+    bool has_emitters = false;
+    /// Some material is more than Lambert.
+    bool has_gloss = false;
+    bool has_one_object = false;
+
+    bool carries_light() const { return mode == scene::Mode::Path || mode == scene::Mode::Lambert; }
+};
+
+/// For each slot from the batch's `first_slot` on: a path from the camera.
+device::Program start_paths(const Features& features);
+/// For each traced path: adds the light that it has found, and makes a vertex if it may go on.
+/// In the modes that carry no light, it writes the sample.
+device::Program end_segments(const Features& features);
+/// For each vertex: a shadow ray towards a light, and the path's next segment.
+device::Program scatter(const Features& features);
+/// For each traced shadow ray: adds its light if it met nothing.
+device::Program add_direct_light();
+/// For each pixel of the tile: adds the batch's samples to the film, in order.
+device::Program develop();
+
+} // namespace isolume::render
