@@ -38,7 +38,6 @@ PreparedScene::PreparedScene(scene::Scene source, const Cache& cache) : scene(st
     const Shot shot = choose_shot(scene, shapes);
     scene.camera.position = shot.position;
     scene.camera.look_at = shot.look_at;
-    has_studio_lighting = light_if_dark(scene, shot);
 
     fields.resize(shapes.size());
     tbb::parallel_for(size_t{0}, shapes.size(), [&](size_t i) {
@@ -47,6 +46,11 @@ PreparedScene::PreparedScene(scene::Scene source, const Cache& cache) : scene(st
                                         static_cast<float>(object.detail / object.transform.largest_scale()));
     });
     camera = lens_for(scene, shot);
+    bool may_be_enclosed = false;
+    for (size_t i = 0; i < fields.size(); ++i)
+        may_be_enclosed |= fields[i].bounds.high[1] >= field::world_limit ||
+                           shapes[i].contains(to_point(scene.fields[i].transform.inverse_point(shot.position)));
+    has_studio_lighting = light_if_dark(scene, shot, may_be_enclosed);
 }
 
 } // namespace isolume

@@ -9,7 +9,7 @@ using scene::Triple;
 
 /// A sphere this many times the size of the usual one is the ground or the sky, and not the subject.
 constexpr double backdrop_ratio = 50;
-constexpr double margin = 1.08;
+constexpr double margin = 1.1;
 
 Shot aim(const scene::Camera& camera, const Triple& position, const Triple& look_at) {
     if (length(look_at - position) == 0)
@@ -36,12 +36,13 @@ std::vector<Triple> corners_of_subject(const scene::Scene& scene, const std::vec
     std::vector<Triple> points;
     std::vector<double> sizes;
     for (size_t i = 0; i < shapes.size(); ++i) {
-        const field::Bounds box = shapes[i].extent();
-        if (box.is_empty())
-            continue;
-        add_corners(points, {box.low[0], box.low[1], box.low[2]}, {box.high[0], box.high[1], box.high[2]},
-                    scene.fields[i].transform);
-        sizes.push_back(box.longest_side() / 2 * scene.fields[i].transform.largest_scale());
+        field::Bounds box = field::Bounds::nothing();
+        for (const field::Point& point : shapes[i].extent()) {
+            points.push_back(scene.fields[i].transform.point({point[0], point[1], point[2]}));
+            box.include({point, point});
+        }
+        if (!box.is_empty())
+            sizes.push_back(box.longest_side() / 2 * scene.fields[i].transform.largest_scale());
     }
     const auto size_of = [](const scene::Sphere& sphere) {
         return sphere.radius * sphere.transform.largest_scale();
@@ -148,7 +149,7 @@ optics::Camera lens_for(const scene::Scene& scene, const Shot& shot) {
             .far = camera.far};
 }
 
-bool light_if_dark(scene::Scene& scene, const Shot& shot) {
+bool light_if_dark(scene::Scene& scene, const Shot& shot, bool may_be_enclosed) {
     const auto emits = [](const auto& object) { return object.material.emits(); };
     if (scene.world || !scene.suns.empty() || !scene.point_lights.empty() ||
         std::ranges::any_of(scene.fields, emits) || std::ranges::any_of(scene.planes, emits) ||
@@ -160,6 +161,10 @@ bool light_if_dark(scene::Scene& scene, const Shot& shot) {
     scene.world = {.bottom = {0.06, 0.055, 0.055}, .top = {0.26, 0.30, 0.38}};
     // A warm key from the upper left, and a cool rim from behind.
     scene.suns = {{towards(-0.65, 0.7, 0.45), {2.6, 2.35, 2.0}}, {towards(0.8, 0.35, -0.45), {0.6, 0.7, 0.9}}};
+    if (may_be_enclosed) {
+        const double distance = length(shot.look_at - shot.position);
+        scene.point_lights = {{shot.position, Triple{1, 0.92, 0.8} * (0.6 * distance * distance)}};
+    }
     return true;
 }
 

@@ -19,7 +19,8 @@ Shot choose_shot(const scene::Scene& scene, const std::vector<field::Shape>& sha
 optics::Camera lens_for(const scene::Scene& scene, const Shot& shot);
 
 /// Adds studio lighting to a scene with no world, light or emitter. Returns whether it did.
-bool light_if_dark(scene::Scene& scene, const Shot& shot);
+/// Where the sky may be shut out, that includes a lamp on the camera.
+bool light_if_dark(scene::Scene& scene, const Shot& shot, bool may_be_enclosed);
 
 inline field::Point to_point(const scene::Triple& v) {
     return {static_cast<float>(v[0]), static_cast<float>(v[1]), static_cast<float>(v[2])};

@@ -15,6 +15,13 @@ Truth negate(const Truth& a) { return {a.may_fail, a.may_hold}; }
 Truth both(const Truth& a, const Truth& b) { return {a.may_hold & b.may_hold, a.may_fail | b.may_fail}; }
 Truth either(const Truth& a, const Truth& b) { return negate(both(negate(a), negate(b))); }
 
+Range within(Range x, const Range& low, const Range& high) {
+    x.low = min(max(x.low, low.low), high.high);
+    x.high = max(min(x.high, high.high), x.low);
+    x.known.magnitude = std::min(x.known.magnitude, std::max(low.known.magnitude, high.known.magnitude));
+    return x;
+}
+
 class Ranges {
 public:
     struct Lifted {
@@ -98,7 +105,9 @@ public:
             return varying(Truth{!a.is_nan, a.may_be_nan});
         if (op >= Op::Less)
             return varying(compare(op, a.tight(), b.tight()));
-        const Range c = op == Op::Fma ? std::get<Range>(x[2].range) : Range::exactly(0);
+        const Range c = x.size() > 2 ? std::get<Range>(x[2].range) : Range::exactly(0);
+        if (op == Op::Mix || op == Op::Within)
+            return varying(op == Op::Mix ? mix(a, b, c) : within(a, b, c));
         if (op == Op::Mul || op == Op::Fma)
             return varying(is_same ? square_add(a, c) : multiply_add(a, b, c));
         return varying(apply_float(op, a, b));
@@ -225,9 +234,10 @@ Enclosure enclose(const ir::Function& function, const std::vector<Range>& inputs
     const auto parameters = function.body.parameters.begin();
     Walk walk(function, ranges, {parameters, parameters + std::ssize(inputs)});
     const std::vector<Ranges::Lifted> results = walk.run(arguments);
-    const Range anything{-infinity, infinity, true};
-    return {select(walk.gave_up(), anything, std::get<Range>(results[0].range).tight()), ranges.wall(),
-            !(Ranges::truth(results[1]).may_fail | walk.gave_up())};
+    Enclosure enclosure{.wall = ranges.wall(), .overran = !(Ranges::truth(results.back()).may_fail | walk.gave_up())};
+    for (const Ranges::Lifted& result : std::span(results).first(results.size() - 1))
+        enclosure.values.push_back(select(walk.gave_up(), Range{-infinity, infinity, true}, std::get<Range>(result.range).tight()));
+    return enclosure;
 }
 
 std::vector<Range> box_coordinates(const Box& box) {

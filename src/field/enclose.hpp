@@ -16,8 +16,9 @@ struct Wall {
 };
 
 struct Enclosure {
-    Range value;
-    /// The first of them. It only guides the choice of the next segment; `value` holds regardless.
+    /// Of each result.
+    std::vector<Range> values;
+    /// The first of them. It only guides the choice of the next segment; the ranges hold regardless.
     Wall wall;
     /// A loop reached its limit at every point.
     Bool overran;

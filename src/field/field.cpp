@@ -1,10 +1,10 @@
 #include "field/field.hpp"
 
+#include "field/extent.hpp"
 #include "field/passes.hpp"
 #include "field/probe.hpp"
 #include "field/slope.hpp"
 #include "field/terms.hpp"
-#include "ir/interpreter.hpp"
 #include "ir/rewriter.hpp"
 #include "ir/simplify.hpp"
 #include "staged/control.hpp"
@@ -23,21 +23,11 @@ constexpr float least_fractal_expansion = 16;
 constexpr float least_share_for_ranges = 0.5F;
 /// A term that goes no deeper than this share of the thickness has no inside to speak of.
 constexpr float negligible_depth = 1.0F / 16;
-
 constexpr size_t max_terms_to_frame = 12;
-/// Half the side of the part of an endless field that a shot takes in; and a size that probes, which start
-/// farther apart than this, only come down to on a solid with an end.
-constexpr float endless_view = 4;
-constexpr float compact_size = 8;
 
 ir::Values joined(ir::Values first, const ir::Values& second) {
     first.insert(first.end(), second.begin(), second.end());
     return first;
-}
-
-ir::Function with_constants(const ir::Function& function, const ir::Values& constants) {
-    return ir::simplify(
-        record_values([&] { return call(function, joined(flatten(parameter<Vec3>()), constants)); }));
 }
 
 /// Copies a function, with a say in what each of its values becomes.
@@ -46,6 +36,8 @@ public:
     using Change = std::function<ir::Value(ir::Value original, ir::Value copy)>;
     Substitution(const ir::Function& source, Change change)
         : Rewriter(source, staged::builder()), change_(std::move(change)) {}
+
+    using Rewriter::copy_of;
 
 private:
     ir::Values rewrite(const ir::Instruction& instruction) override {
@@ -61,7 +53,14 @@ private:
 /// A term is lowered by `width` and by `angle` times the distance from the eye.
 struct Thickness {
     Float width, angle;
+
+    Float lower(Float value, Float from_eye) const { return unfused_sub(value, fma(angle, from_eye, width)); }
 };
+
+/// Something that ranges can work with, and that stays below an estimate whose solid lies within `reach`.
+Float stand_in(const Bounds& reach, float slope, const Vec3& point) {
+    return 0.25 * slope * max_component(max(point - Vec3(reach.high), Vec3(reach.low) - point));
+}
 
 } // namespace
 
@@ -69,127 +68,139 @@ std::string endless_loop_message() {
     return fmt::format("a loop does not end: it passed the limit of {} turns at one point", max_loop_turns);
 }
 
-void Shape::refuse_endless_loop() const { throw Error(where_, endless_loop_message()); }
-
 Shape::Shape(const ir::Function& function, const ir::Values& arguments, const Bounds& cut, Location where)
     : cut_(cut), where_(std::move(where)) {
-    SplitFunction split = split_prelude(apply_algebra(function));
+    SplitFunction split = split_prelude(add_range_hints(apply_algebra(function)));
     distance_ = std::move(split.distance);
-    const ir::Function prelude = limit_loops(split.prelude);
-    constants_ = ir::Interpreter(prelude).run(arguments);
-    if (constants_.back().bits != 0)
-        refuse_endless_loop();
-    constants_.pop_back();
+    constants_ = run_checked(split.prelude, arguments);
     // Finds most endless loops before the analyses spend their time in them.
     contains({0.37F, 0.59F, 0.83F});
     find_terms();
 }
 
-ir::Function Shape::part(const ir::Values& results) const {
-    return with_constants(slice(distance_, results), constants_);
+ir::Values Shape::run_checked(const ir::Function& function, const ir::Values& arguments) const {
+    const ir::Function limited = limit_loops(function);
+    ir::Values results = ir::Interpreter(limited).run(arguments);
+    if (results.back().bits != 0)
+        throw Error(where_, endless_loop_message());
+    results.pop_back();
+    return results;
 }
 
 bool Shape::contains(const Point& point) const {
-    const ir::Function limited = limit_loops(distance_);
-    const ir::Values results = ir::Interpreter(limited).run(joined(flatten(Vec3(point)), constants_));
-    if (results[1].bits != 0)
-        refuse_endless_loop();
-    return results[0].as_float() <= 0 && std::ranges::equal(cut_.low, point, std::less_equal{}) &&
-           std::ranges::equal(point, cut_.high, std::less_equal{});
+    return run_checked(distance_, joined(flatten(Vec3(point)), constants_))[0].as_float() <= 0 &&
+           std::ranges::equal(cut_.low, point, std::less_equal{}) && std::ranges::equal(point, cut_.high, std::less_equal{});
+}
+
+ir::Values Shape::evaluate(const ir::Values& results, const Vec3& point, const ir::Values& constants,
+                           const ChangeTerm& change) const {
+    Substitution copier(distance_, [&](ir::Value original, ir::Value copy) {
+        const auto term = std::ranges::find(terms_, original, &Term::value);
+        return term == terms_.end() || !change ? copy : change(static_cast<size_t>(term - terms_.begin()), Float(copy)).value;
+    });
+    copier.splice(joined(flatten(point), {constants.begin(), constants.begin() + std::ssize(constants_)}));
+    ir::Values copies;
+    for (const ir::Value result : results)
+        copies.push_back(copier.copy_of(result));
+    return copies;
+}
+
+ir::Function Shape::part(const ir::Values& results) const {
+    return ir::simplify(record_values([&] { return evaluate(results, parameter<Vec3>(), constants_, {}); }));
+}
+
+Bounds Shape::bounds_of(ir::Value result, const std::function<Float(size_t, Float, const Vec3&)>& thicken) const {
+    const ir::Function function = record_values([&] {
+        const auto point = parameter<Vec3>();
+        return evaluate({result}, point, constants_, [&](size_t index, Float value) {
+            const Term& term = terms_[index];
+            return thicken(index, term.reach ? stand_in(*term.reach, term.slope, point) : value, point);
+        });
+    });
+    return find_bounds(limit_loops(ir::simplify(function)), cut_);
 }
 
 void Shape::find_terms() {
-    const auto add = [&](ir::Value value, const Measurements& measured, bool is_estimator, float deepest) {
-        terms_.push_back({value, measured.slope, is_estimator, deepest,
-                          measured.near_surface.empty() ? Point{} : measured.near_surface[0]});
-    };
-    const auto lowest = [&](ir::Value value) { return lowest_possible(limit_loops(part({value}))); };
+    std::vector<Term> terms;
     ir::Values estimates;
     for (const Iteration& iteration : find_iterations(distance_)) {
+        const ir::Function estimate = part({iteration.estimate});
         const Measurements measured = probe(part(joined({iteration.estimate}, iteration.orbit)), cut_, false);
-        const bool is_proven = prove_slope(limit_loops(part({iteration.estimate})), {}, {}).has_value();
+        const bool is_proven = prove_slope(limit_loops(estimate), {}, {}).has_value();
         const bool is_fractal = measured.expansion > least_fractal_expansion;
-        if (!is_fractal &&
-            (is_proven || probe(part({iteration.estimate}), cut_, true).ranges_win >= least_share_for_ranges))
+        if (!is_fractal && (is_proven || probe(estimate, cut_, true).ranges_win >= least_share_for_ranges))
             continue;
         // Sampling seldom lands inside a thin skin, but its depth shows in the range.
-        const float bound = lowest(iteration.estimate) / measured.slope;
-        add(iteration.estimate, measured, !is_proven,
-            bound > -world_limit * 1e-6F ? std::min(bound, 0.0F) : measured.deepest);
+        const float bound = lowest_of_each(limit_loops(estimate))[0] / measured.slope;
+        terms.push_back({iteration.estimate, measured.slope, !is_proven, bound > -1e3F ? std::min(bound, 0.0F) : measured.deepest,
+                         measured.somewhere, is_proven ? std::nullopt : measure_reach(estimate)});
         estimates.push_back(iteration.estimate);
     }
     const ir::ValueSet estimated = dependents(distance_, estimates);
-    for (const ir::Value term : find_union_terms(distance_))
-        if (!estimated.contains(term) && lowest(term) == 0)
-            add(term, probe(part({term}), cut_, false), false, 0);
+    ir::Values others = find_union_terms(distance_);
+    std::erase_if(others, [&](ir::Value term) { return estimated.contains(term); });
+    // All in one pass over the code, since a union may have thousands of terms.
+    const std::vector<float> lows = lowest_of_each(limit_loops(part(others)));
+    for (size_t i = 0; i < others.size(); ++i)
+        if (lows[i] == 0)
+            terms.push_back({others[i], probe(part({others[i]}), cut_, false).slope});
+    terms_ = std::move(terms);
 }
 
-Bounds Shape::extent() const {
-    const auto bounds_of = [&](ir::Value value) { return find_bounds(limit_loops(part({value})), cut_); };
-    Bounds whole = bounds_of(distance_.body.yields[0]);
-    if (whole.is_empty() || !whole.is_endless())
-        return whole;
+std::vector<Point> Shape::extent() const {
+    const auto unthickened = [](size_t, Float value, const Vec3&) { return value; };
+    const auto outline_of = [&](ir::Value value, const Bounds& bounds) {
+        const auto term = std::ranges::find_if(terms_, [&](const Term& candidate) {
+            return candidate.is_estimator && dependents(distance_, {candidate.value}).contains(value);
+        });
+        return outline(part({value}), bounds, term == terms_.end() ? std::nullopt : std::optional(term->slope));
+    };
+    const ir::Value result = distance_.body.yields[0];
+    const Bounds whole = bounds_of(result, unthickened);
+    if (whole.is_empty())
+        return {};
+    if (!whole.is_endless())
+        return outline_of(result, whole);
     // What stands on a floor is the subject, and not the floor.
-    Bounds subject = Bounds::nothing();
+    std::vector<Point> subject;
     const ir::Values terms = find_union_terms(distance_);
     for (size_t i = 0; terms.size() > 1 && i < std::min(terms.size(), max_terms_to_frame); ++i)
-        if (const Bounds part = bounds_of(terms[i]); !part.is_empty() && !part.is_endless())
-            subject.include(part);
-    if (!subject.is_empty())
+        if (const Bounds bounds = bounds_of(terms[i], unthickened); !bounds.is_empty() && !bounds.is_endless())
+            std::ranges::copy(outline_of(terms[i], bounds), std::back_inserter(subject));
+    if (!subject.empty())
         return subject;
-
-    // A fractal may have an end that ranges cannot prove. Points that close in on it from afar show where.
-    for (const Point& point : probe(part(distance_.body.yields), cut_, false).near_surface)
-        subject.include({point, point});
-    const bool is_compact = !subject.is_empty() && subject.longest_side() < compact_size;
-    for (size_t axis = 0; axis < 3; ++axis) {
-        const float low = is_compact ? subject.low[axis] : -endless_view;
-        const float high = is_compact ? subject.high[axis] : endless_view;
-        if (whole.low[axis] <= -world_limit)
-            whole.low[axis] = std::min(low, whole.high[axis] - 1);
-        if (whole.high[axis] >= world_limit)
-            whole.high[axis] = std::max(high, whole.low[axis] + 1);
-    }
-    return whole;
+    // It may have an end that could not be proven.
+    return outline_of(result, measure_reach(part({result})).value_or(near_part(whole)));
 }
 
 Field Shape::seen_from(const Point& eye, float detail) const {
     Field field{.constants = joined(constants_, flatten(Vec3(eye)))};
+    std::vector<Thickness> thicknesses;
     for (const Term& term : terms_) {
         const float by_angle = thickening_angle * length(Vec3(term.somewhere) - Vec3(eye)).get();
         const bool thickens = detail > 0 || -term.deepest <= negligible_depth * by_angle;
         field.thickened_terms += thickens ? 1 : 0;
         const float scale = thickens ? term.slope : 0;
-        field.constants = joined(field.constants,
-                                 flatten(Thickness{detail * scale, detail > 0 ? 0 : thickening_angle * scale}));
+        thicknesses.push_back({detail * scale, detail > 0 ? 0 : thickening_angle * scale});
+        field.constants = joined(field.constants, flatten(thicknesses.back()));
     }
-    const std::vector<ir::Type> constant_types = ir::types_of(field.constants);
-    const auto own = [&](const ir::Values& constants) {
-        return ir::Values(constants.begin(), constants.begin() + std::ssize(constants_));
-    };
+    field.bounds = bounds_of(distance_.body.yields[0], [&](size_t term, Float value, const Vec3& point) {
+        return thicknesses[term].lower(value, length(point - Vec3(eye)));
+    });
 
-    // With `estimates` given as parameters, or computed in place.
+    const std::vector<ir::Type> constant_types = ir::types_of(field.constants);
     const auto record_field = [&](bool takes_estimates) {
         return limit_loops(ir::simplify(record_values([&] {
             const auto point = parameter<Vec3>();
-            ir::Values estimates;
+            std::vector<std::optional<Float>> estimates;
             for (const Term& term : terms_)
-                estimates.push_back(term.is_estimator && takes_estimates ? parameter<Float>().value
-                                                                         : ir::Value{});
+                estimates.push_back(term.is_estimator && takes_estimates ? std::optional(parameter<Float>()) : std::nullopt);
             const ir::Values constants = parameters(constant_types);
             const auto added = std::span(constants).subspan(constants_.size());
             const Float from_eye = length(point - unflatten<Vec3>(added.first(3)));
-            const auto change = [&](ir::Value original, ir::Value copy) {
-                const auto index =
-                    static_cast<size_t>(std::ranges::find(terms_, original, &Term::value) - terms_.begin());
-                if (index == terms_.size())
-                    return copy;
-                const auto [width, angle] = unflatten<Thickness>(added.subspan(3 + 2 * index, 2));
-                return unfused_sub(Float(estimates[index].is_literal ? copy : estimates[index]),
-                                   fma(angle, from_eye, width))
-                    .value;
-            };
-            return Substitution(distance_, change).splice(joined(flatten(point), own(constants)));
+            return evaluate(distance_.body.yields, point, constants, [&](size_t term, Float value) {
+                return unflatten<Thickness>(added.subspan(3 + 2 * term, 2)).lower(estimates[term].value_or(value), from_eye);
+            });
         })));
     };
     field.distance = record_field(false);
@@ -200,14 +211,13 @@ Field Shape::seen_from(const Point& eye, float detail) const {
         if (!term.is_estimator)
             continue;
         const ir::Function estimate = record_values([&] {
-            const ir::Values point = flatten(parameter<Vec3>());
-            return call(slice(distance_, {term.value}), joined(point, own(parameters(constant_types))));
+            const auto point = parameter<Vec3>();
+            return evaluate({term.value}, point, parameters(constant_types), {});
         });
-        field.estimators.push_back({limit_loops(estimate), term.slope});
+        field.estimators.push_back({limit_loops(ir::simplify(estimate)), term.slope});
         slopes.push_back(term.slope);
     }
     field.slope = prove_slope(field.combine, slopes, field.constants);
-    field.bounds = find_bounds(with_constants(field.distance, field.constants), cut_);
     return field;
 }
 

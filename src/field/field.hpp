@@ -4,6 +4,8 @@
 #include "base/error.hpp"
 #include "field/bounds.hpp"
 
+#include <functional>
+
 namespace isolume::field {
 
 /// A term that never goes negative is thickened by this angle, as seen from the camera.
@@ -33,8 +35,8 @@ public:
     /// `function` takes the point and then `arguments`. The solid is cut to `cut`.
     Shape(const ir::Function& function, const ir::Values& arguments, const Bounds& cut, Location where);
 
-    /// Around the solid, or around a part near the origin if it has no end. Enough to frame a shot by.
-    Bounds extent() const;
+    /// Points around the solid, or around a part near the origin if it has no end. Enough to frame a shot by.
+    std::vector<Point> extent() const;
     /// Before any thickening.
     bool contains(const Point& point) const;
 
@@ -48,13 +50,21 @@ private:
         bool is_estimator = false;
         /// As a distance; 0 if the term is never negative.
         float deepest = 0;
+        /// Near its surface.
         Point somewhere{};
+        /// Of an estimator that was measured to have an end.
+        std::optional<Bounds> reach;
     };
+    using ChangeTerm = std::function<Float(size_t index, Float value)>;
 
     void find_terms();
+    /// Records the code, with each term changed, and returns what has become of `results`.
+    ir::Values evaluate(const ir::Values& results, const staged::Vec3& point, const ir::Values& constants, const ChangeTerm& change) const;
     /// The code up to `results`, with the constants in place, as a function of the point alone.
     ir::Function part(const ir::Values& results) const;
-    [[noreturn]] void refuse_endless_loop() const;
+    Bounds bounds_of(ir::Value result, const std::function<Float(size_t, Float, const staged::Vec3&)>& thicken) const;
+    /// Throws if a loop does not end.
+    ir::Values run_checked(const ir::Function& function, const ir::Values& arguments) const;
 
     ir::Function distance_;
     ir::Values constants_;

@@ -78,6 +78,8 @@ public:
         case Op::Max: return is_flat(a) ? pick(result == y, b, a, result) : pick(result == x, a, b, result);
         case Op::Select: return pick(Bool(a.value), b, c, result);
         case Op::Sqrt: return chain(result, {{a, bounded(0.5 / result)}});
+        case Op::Within: return a;
+        case Op::Mix: return chain(result, {{a, 1 - Float(c.value)}, {b, Float(c.value)}, {c, y - x}});
         case Op::Mod: return chain(result, {{a, 1}, {b, -floor(x / y)}});
         case Op::Sin: return chain(result, {{a, cos(x)}});
         case Op::Cos: return chain(result, {{a, -sin(x)}});

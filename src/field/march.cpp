@@ -15,6 +15,21 @@ constexpr float distance_resolution = 16 * unit_roundoff;
 /// An estimate is followed to this share of the thickness. Closer in, it changes nothing that shows.
 constexpr float share_of_thickness = 1.0F / 16;
 
+/// Enough for a ray whose steps grow with its distance to reach the end of the world.
+constexpr uint32_t steps_before_horizon = 100;
+constexpr float horizon_in_scales = 5000;
+
+/// Far beyond every length that the scene suggests.
+Float horizon(const Bounds& bounds, const Placement& placement) {
+    if (!bounds.is_endless())
+        return infinity;
+    float scale = std::max(1.0F, magnitude(placement.to_field.point(placement.eye)).get());
+    for (const Point& corner : {bounds.low, bounds.high})
+        for (const float face : corner)
+            scale = std::max(scale, std::abs(face) < world_limit / horizon_in_scales ? std::abs(face) : 0);
+    return horizon_in_scales * std::max(placement.view_distance, scale / placement.stretch);
+}
+
 } // namespace
 
 Vec3 Course::at(Float t) const {
@@ -46,6 +61,7 @@ std::vector<uint32_t> pack_uniforms(const Field& field, const Placement& placeme
             is_measured && placement.detail == 0 ? thickening_angle * share_of_thickness : 0,
         .invisible_angle = placement.invisible_angle,
         .size = size,
+        .horizon = horizon(bounds, placement),
     };
     std::vector<uint32_t> words;
     pack(numbers, words);
@@ -85,6 +101,10 @@ Float FieldCode::resolution(const Course& course, Float t) const {
                field_.estimators.empty() ? distance_resolution
                                          : numbers().resolution_per_distance + distance_resolution,
                course.resolution);
+}
+
+Bool FieldCode::is_past_horizon(const Course& course, Float t) const {
+    return (t > numbers().horizon) & (course.steps > steps_before_horizon);
 }
 
 FieldCode::Value FieldCode::value(const Vec3& point) const {

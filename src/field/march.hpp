@@ -21,6 +21,8 @@ struct Placement {
     Vec3 eye;
     /// The size of what is far too small to see, at a distance of 1.
     float invisible_angle = 0;
+    /// From the eye to what it looks at.
+    float view_distance = 0;
     /// The field's `detail` in world units, or 0.
     float detail = 0;
 };
@@ -80,6 +82,7 @@ public:
         Float least_resolution, resolution_per_distance, invisible_angle;
         /// A first guess at how long a segment can be.
         Float size;
+        Float horizon;
     };
 
     struct Value {
@@ -102,6 +105,8 @@ public:
 
     Start start(const MarchRay& ray) const;
     Float resolution(const Course& course, Float t) const;
+    /// Far out in an endless field, a ray that still takes small steps is let go.
+    Bool is_past_horizon(const Course& course, Float t) const;
     Value value(const Vec3& point) const;
     Enclosure range(const Course& course, Float from, Float to) const;
     /// A march that meets its end has a hit only where a solid is cut off by the bounds.

@@ -1,6 +1,5 @@
 #include "field/passes.hpp"
 
-#include "ir/simplify.hpp"
 
 namespace isolume::field {
 namespace {
@@ -23,9 +22,5 @@ ir::ValueSet find_sloped(const ir::Function& function, const ir::Values& more) {
     });
 }
 
-ir::Function slice(ir::Function function, ir::Values results) {
-    function.body.yields = std::move(results);
-    return ir::simplify(std::move(function));
-}
 
 } // namespace isolume::field

@@ -14,6 +14,9 @@ ir::ValueSet find_sloped(const ir::Function& function, const ir::Values& more = 
 /// bit, so this runs once, before any kernel or range is derived.
 ir::Function apply_algebra(ir::Function function);
 
+/// Adds `Within` where an idiom keeps to bounds that ranges would not find.
+ir::Function add_range_hints(const ir::Function& function);
+
 struct SplitFunction {
     ir::Function prelude;  ///< (the other parameters...) -> constants
     ir::Function distance; ///< (x, y, z, constants...) -> the results
@@ -26,7 +29,5 @@ inline constexpr uint32_t max_loop_turns = 100'000;
 /// Ends loops at the limit, and adds a last result that says whether any was.
 ir::Function limit_loops(const ir::Function& function);
 
-/// The same code with other results, which are values of its outermost block.
-ir::Function slice(ir::Function function, ir::Values results);
 
 } // namespace isolume::field

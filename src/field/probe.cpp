@@ -26,6 +26,8 @@ struct Sample {
     Float steepest_other;
 };
 
+Point on_host(const Vec3& v) { return {v.x.get(), v.y.get(), v.z.get()}; }
+
 float quantile(std::vector<float> values, double share) {
     std::ranges::sort(values);
     return values[static_cast<size_t>(share * static_cast<double>(values.size() - 1))];
@@ -47,9 +49,9 @@ struct Segment {
 };
 
 float share_proven(const ir::Function& function, const std::vector<Segment>& segments) {
-    const ir::Function limited = limit_loops(slice(function, {function.body.yields[0]}));
+    const ir::Function limited = limit_loops(function);
     const ir::Function is_clear = ir::simplify(record<Segment>([&](const Segment& segment) {
-        return enclose(limited, segment_coordinates(segment.origin, segment.span, 0, 1), {}).value.low > 0;
+        return enclose(limited, segment_coordinates(segment.origin, segment.span, 0, 1), {}).values[0].low > 0;
     }));
     ir::Interpreter interpreter(is_clear);
     float tried = 0;
@@ -95,8 +97,7 @@ Measurements probe(const ir::Function& function, const Bounds& region, bool try_
                     tangents.push_back(
                         {point, normalize(cross(sample.gradient, random_vector())) * (2 * distance)});
             }
-            if (step == steps_per_descent - 1)
-                result.near_surface.push_back({point.x.get(), point.y.get(), point.z.get()});
+            result.somewhere = on_host(point);
             point = point - sample.gradient * (0.6F * distance / slope);
         }
     }
@@ -109,6 +110,34 @@ Measurements probe(const ir::Function& function, const Bounds& region, bool try_
     result.expansion = quantile(expansions, 0.5);
     result.ranges_win = try_ranges ? share_proven(function, tangents) : 0;
     return result;
+}
+
+std::optional<Bounds> measure_reach(const ir::Function& function) {
+    constexpr float start_radius = 300;
+    constexpr int steps = 14;
+    constexpr float margin = 0.35F;
+    const ir::Function sampler = record_sample(function);
+    ir::Interpreter interpreter(sampler);
+    Bounds hull = Bounds::nothing();
+    for (int index = 0; index < 27; ++index) {
+        // Towards the faces, edges and corners of a cube, but off its planes of symmetry.
+        const Vec3 direction(index % 3 - 1, index / 3 % 3 - 1, index / 9 - 1);
+        Vec3 point = normalize(direction + Vec3(0.071, 0.113, 0.037)) * start_radius;
+        for (int step = 0; step < steps; ++step) {
+            const auto sample = unflatten<Sample>(interpreter.run(flatten(point)));
+            const Vec3 move = sample.gradient * (0.7 * sample.value / dot(sample.gradient, sample.gradient));
+            if (!is_finite(dot(move, move)).get() || interpreter.work() > max_work)
+                return std::nullopt;
+            if ((sample.value <= 0).get())
+                break;
+            point = point - move;
+        }
+        hull.include({on_host(point), on_host(point)});
+        if (hull.longest_side() > start_radius / 2)
+            return std::nullopt;
+    }
+    const Vec3 room(margin * hull.longest_side());
+    return Bounds{on_host(Vec3(hull.low) - room), on_host(Vec3(hull.high) + room)};
 }
 
 } // namespace isolume::field

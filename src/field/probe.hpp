@@ -12,13 +12,16 @@ struct Measurements {
     float expansion = 0;
     /// The least value met, as a distance.
     float deepest = 0;
-    /// Points on or near the surface.
-    std::vector<Point> near_surface;
+    /// Near the surface.
+    Point somewhere{};
     /// The share of points at which ranges prove a longer step than the value does.
     float ranges_win = 0;
 };
 
 /// `function` takes only the point. Its first result is the distance, and the others are any floats.
 Measurements probe(const ir::Function& function, const Bounds& region, bool try_ranges);
+
+/// A generous box around the solid, if points that close in on it from all sides come together.
+std::optional<Bounds> measure_reach(const ir::Function& function);
 
 } // namespace isolume::field

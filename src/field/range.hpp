@@ -63,6 +63,7 @@ Range add(const Range& a, const Range& b);
 /// a * b + c, rounded once.
 Range multiply_add(const Range& a, const Range& b, const Range& c);
 Range square_add(const Range& a, const Range& c);
+Range mix(const Range& a, const Range& b, const Range& t);
 Range divide(const Range& a, const Range& b);
 Range absolute(const Range& a);
 Range minimum(const Range& a, const Range& b);

@@ -192,6 +192,39 @@ Range square_add(const Range& a, const Range& c) {
     return finish_product({fma(least, least, c.low), fma(x.magnitude(), x.magnitude(), c.high)}, x, x, c, true);
 }
 
+Range mix(const Range& first, const Range& second, const Range& share) {
+    const Range a = first.tight();
+    const Range b = second.tight();
+    const Range t = share.tight();
+    const bool is_blend = t.known.is_non_negative && t.known.magnitude <= 1;
+    // It is linear in t, so its extremes are at the ends of that.
+    const auto at = [&](Float s, bool upper) {
+        const Bool a_rises = is_blend ? true : s <= 1;
+        const Bool b_rises = is_blend ? true : s >= 0;
+        return mix(select(a_rises ^ upper, a.low, a.high), select(b_rises ^ upper, b.low, b.high), s);
+    };
+    const Float weight_of_a = max(abs(1 - t.low), abs(1 - t.high));
+    const Float noise = (weight_of_a * a.magnitude() + t.magnitude() * b.magnitude()) * (2 * rounding);
+    const Float widening = select(t.low == t.high, 0, noise);
+    Range result{min(at(t.low, false), at(t.high, false)) - widening, max(at(t.low, true), at(t.high, true)) + widening};
+    if (is_blend)
+        result.low = max(result.low, select(min(a.low, b.low) > 0, min(a.low, b.low) * (1 - rounding), -infinity));
+    const double largest = (a.known.magnitude + b.known.magnitude) * (t.known.magnitude + 1);
+    result.known = {largest, false, true};
+    if (!result.known.is_finite())
+        result = select(is_finite(noise), result, Range{-infinity, infinity, true});
+    if (a.line || b.line || t.line) {
+        const Line p = a.any_line();
+        const Line q = b.any_line();
+        const Line r = t.any_line();
+        const Float bend = times(times(r.slope, q.slope - p.slope), 0.5);
+        const Float apart = abs(q.center - p.center) + abs(q.slope - p.slope);
+        result.line = {mix(p.center, q.center, r.center) + bend, mix(p.slope, q.slope, r.center) + times(r.slope, q.center - p.center),
+                       noise + weight_of_a * p.error + t.magnitude() * q.error + times(r.error, apart) + abs(bend)};
+    }
+    return with_nans_of(result, {&a, &b, &t});
+}
+
 Range divide(const Range& dividend, const Range& divisor) {
     const Range a = dividend.tight();
     const Range b = divisor.tight();
@@ -250,6 +283,8 @@ Range minimum(const Range& first, const Range& second) {
     result.high = select(a.is_nan, b.high, select(b.is_nan, a.high, result.high));
     result.known = {std::max(a.known.magnitude, b.known.magnitude),
                     a.known.is_non_negative && b.known.is_non_negative};
+    if (result.known.is_non_negative && b.may_be_nan.value == ir::literal(false))
+        result.known.magnitude = std::min(result.known.magnitude, b.known.magnitude);
     if (a.line || b.line)
         result.line = lesser_line(a, b, result);
     return result;

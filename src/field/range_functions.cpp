@@ -156,7 +156,9 @@ Range modulo(const Range& dividend, const Range& divisor) {
     quotient.high = floor(quotient.high);
     const Range direct = multiply_add(quotient, negate(b), a);
     // Across cells it stays within the divisor, but for a quotient that was rounded up to a whole number.
-    const Float spill = fma(a.magnitude(), 2 * unit_roundoff, b.magnitude() * (2 * unit_roundoff));
+    int exponent = 0;
+    const bool is_exact = b.is_point() && b.low.value.is_literal && std::frexp(b.low.get(), &exponent) == 0.5F;
+    const Float spill = is_exact ? 0 : fma(a.magnitude(), 2 * unit_roundoff, b.magnitude() * (2 * unit_roundoff));
     Range wrapped{max(direct.low, min(b.low, 0) - spill),
                   min(direct.high, max(b.high, 0) + spill),
                   direct.may_be_nan,
@@ -166,6 +168,11 @@ Range modulo(const Range& dividend, const Range& divisor) {
     const Bool may_overflow = quotient.known.is_finite() ? false : quotient.magnitude() == infinity;
     Range result = select((quotient.low == quotient.high) | may_overflow, direct, wrapped);
     result.known.is_loose = false;
+    if (is_exact && exponent > 0) {
+        result.low = max(result.low, 0);
+        result.high = min(result.high, b.low);
+        result.known = {b.known.magnitude, true};
+    }
     return result;
 }
 

@@ -9,7 +9,9 @@ using namespace staged;
 /// surface.
 constexpr float wall_thickness = 2;
 constexpr float departure_length = 300;
+/// Where ranges go on saying nothing, steps double up to this many invisible lengths, or this share of the value.
 constexpr float longest_blind_step = 16;
+constexpr float trusted_share = 0.25F;
 
 /// What a segment's range says, for a ray on one side of the surface. Shares are of the segment's length.
 struct Verdict {
@@ -63,7 +65,7 @@ device::Stepped<SegmentTracer::State> SegmentTracer::step(const FieldCode& field
     const Float to = select(tests_point, t, min(min(t + state.length, state.wall), course.end));
     const Float length = to - t;
     const Enclosure enclosure = field.range(course, t, to);
-    const Range& range = enclosure.value;
+    const Range& range = enclosure.values[0];
     course.count_step(enclosure.overran);
     course.side = select(course.side == 0, select((!range.may_be_nan) & (range.high <= 0), -1, 1), course.side);
     const Verdict verdict = judge(range, course.side);
@@ -104,7 +106,7 @@ device::Stepped<SegmentTracer::State> SegmentTracer::step(const FieldCode& field
     const Float skip = select(hops, wall_thickness * tolerance, select(is_stuck & !tests_point, blind_step, 0));
     next.t = min(reached + skip, course.end);
     next.blind_step =
-        select(tests_point, min(2 * blind_step, longest_blind_step * invisible),
+        select(tests_point, min(2 * blind_step, max(longest_blind_step * invisible, trusted_share * abs(range.low) / field.numbers().stretch)),
                select(is_stuck, -blind_step, select(is_clear, 0.5 * state.blind_step, state.blind_step)));
     next.length = select(is_stuck, blind_step, next.length);
 
@@ -112,6 +114,7 @@ device::Stepped<SegmentTracer::State> SegmentTracer::step(const FieldCode& field
     const Float behind = select(has_passed, min(max(abs(state.blind_step), wall_thickness * tolerance), t), 0);
     next.t = select(hit, reached - behind, next.t);
     next.length = select(hit, select(has_passed, behind, width), next.length);
+    next.t = select((!hit) & field.is_past_horizon(course, next.t), infinity, next.t);
     const Bool arrived = (!hit) & (next.t >= course.end);
     next.length = select(course.ran_out() & !hit, 0, next.length);
     return {!(hit | arrived | course.ran_out()), (!arrived) | (course.side < 0), next};

@@ -164,6 +164,7 @@ Slope apply(Op op, const std::vector<Slope>& x, bool is_square) {
     case Op::Mul: return product(a, x[1], is_square);
     case Op::Fma: return sum(product(a, x[1], is_square), x[2]);
     case Op::Div: return x[1].is(Kind::Constant) ? scaled(a, 1 / x[1].number()) : result;
+    case Op::Within: return a;
     case Op::Abs: return absolute(a);
     case Op::Min:
     case Op::Max: return extremum(a, x[1], op == Op::Max);

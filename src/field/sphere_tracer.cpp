@@ -45,8 +45,8 @@ device::Stepped<SphereTracer::State> SphereTracer::step(const FieldCode& field, 
     }
     next.t = min(next.safe_t + reach, course.end);
 
-    const Bool arrived =
-        (!hit) & accepted & (state.t + radius >= course.end) & (is_measured ? state.t >= course.end : true);
+    const Bool is_at_end = accepted & (state.t + (is_measured ? 0 : radius) >= course.end);
+    const Bool arrived = (!hit) & (is_at_end | field.is_past_horizon(course, state.t));
     next.safe_t = select(arrived, infinity, next.safe_t);
     return {!(hit | arrived | course.ran_out()), (!arrived) | (course.side < 0), next};
 }

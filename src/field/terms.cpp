@@ -20,9 +20,11 @@ bool bends(const Instruction& instruction, const ir::ValueSet& fed, const ir::Va
     case Op::Add:
     case Op::Sub:
     case Op::Neg:
+    case Op::Within: return false;
+    case Op::Select: return fed.contains(x[0]) && fed.contains(x[1]) && fed.contains(x[2]);
+    case Op::If: return fed.contains(x[0]);
     case Op::Min:
     case Op::Max:
-    case Op::Select: return false;
     case Op::Mul:
     case Op::Fma: return fed.contains(x[0]) && fed.contains(x[1]);
     case Op::Div: return fed.contains(x[1]) && varying.contains(x[1]);
@@ -39,10 +41,13 @@ bool iterates(const ir::Function& function, const Instruction& loop, const ir::V
         if (!sloped.contains(body.parameters[i]))
             continue;
         const ir::ValueSet fed = dependents(function, {body.parameters[i]});
+        // A smooth union also feeds its total back, but an orbit mixes several coordinates.
+        if (std::ranges::count_if(body.parameters, [&](ir::Value other) { return sloped.contains(other) && fed.contains(other); }) < 2)
+            continue;
         ir::Values bent;
         for_each_instruction(body, [&](const Instruction& instruction) {
             if (bends(instruction, fed, varying))
-                bent.push_back(instruction.results[0]);
+                std::ranges::copy(instruction.results, std::back_inserter(bent));
         });
         if (dependents(function, bent).contains(body.yields[i]))
             return true;

@@ -18,7 +18,7 @@ const OpInfo& info(Op op) {
         {"sqrt", 1, false, 4},
         {"floor", 1, false, 1},
         {"round", 1, false, 1},
-        {"mod", 2, false, 5},
+        {"mix", 3, false, 3}, {"within", 3, false, 0}, {"mod", 2, false, 5},
         {"sin", 1, false, 14},
         {"cos", 1, false, 14},
         {"exp2", 1, false, 12},

@@ -44,6 +44,9 @@ enum class Op : uint8_t {
     Floor,
     Round,
     // Functions that devices expand into the arithmetic above. Analyses need them whole.
+    Mix,
+    /// (x, low, high) is x, with a promise to analyses that it lies between the other two or is NaN.
+    Within,
     Mod,
     Sin,
     Cos,

@@ -9,8 +9,6 @@ namespace isolume::staged {
 inline Float square(Float x) { return x * x; }
 inline Float clamp(Float x, Float low, Float high) { return min(max(x, low), high); }
 inline Float saturate(Float x) { return clamp(x, 0, 1); }
-/// Exact at both ends, even when one end is huge, as the start of a smooth union often is.
-inline Float mix(Float a, Float b, Float t) { return a * (1 - t) + b * t; }
 inline Float ceil(Float x) { return -floor(-x); }
 inline Float trunc(Float x) { return select(x < 0, ceil(x), floor(x)); }
 inline Float fract(Float x) { return mod(x, 1); }

@@ -95,6 +95,8 @@ private:
     ir::Values rewrite(const ir::Instruction& instruction) override {
         const auto operand = [&](size_t i) { return Float(copy_of(instruction.operands[i])); };
         switch (instruction.op) {
+        case ir::Op::Mix: return flatten(fma(operand(1), operand(2), operand(0) * unfused_sub(1, operand(2))));
+        case ir::Op::Within: return flatten(operand(0));
         case ir::Op::Mod: return flatten(fma(-operand(1), floor(operand(0) / operand(1)), operand(0)));
         case ir::Op::Sin: return flatten(inline_sin(operand(0)));
         case ir::Op::Cos: return flatten(inline_cos(operand(0)));

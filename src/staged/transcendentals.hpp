@@ -12,7 +12,7 @@ inline constexpr float exp2_relative_error = 2.5e-7F; ///< from -126 to 127.5; 0
 inline constexpr float log2_relative_error = 2.5e-7F; ///< a denormal counts as 0
 inline constexpr float atan2_absolute_error = 4e-7F;
 
-/// Replaces `Mod`, `Sin`, `Cos`, `Exp2`, `Log2` and `Atan2`.
+/// Replaces `Mix`, `Within`, `Mod`, `Sin`, `Cos`, `Exp2`, `Log2` and `Atan2`.
 ir::Function expand_transcendentals(const ir::Function& function);
 
 } // namespace isolume::staged

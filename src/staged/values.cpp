@@ -58,6 +58,10 @@ Float max(Float a, Float b) { return apply<Float>(Op::Max, a, b); }
 Float sqrt(Float a) { return apply<Float>(Op::Sqrt, a); }
 Float floor(Float a) { return apply<Float>(Op::Floor, a); }
 Float round(Float a) { return apply<Float>(Op::Round, a); }
+Float mix(Float a, Float b, Float t) {
+    return t.value.is_literal ? fma(b, t, a * (1 - t)) : apply<Float>(Op::Mix, a, b, t);
+}
+Float within(Float x, Float low, Float high) { return apply<Float>(Op::Within, x, low, high); }
 Float mod(Float a, Float b) { return apply<Float>(Op::Mod, a, b); }
 Float sin(Float a) { return apply<Float>(Op::Sin, a); }
 Float cos(Float a) { return apply<Float>(Op::Cos, a); }

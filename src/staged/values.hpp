@@ -76,6 +76,10 @@ Float sqrt(Float a);
 Float floor(Float a);
 /// Ties go to the even neighbour.
 Float round(Float a);
+/// Exact at both ends, even when one end is huge, as the start of a smooth union often is.
+Float mix(Float a, Float b, Float t);
+/// `x`, which the caller knows to lie between the other two.
+Float within(Float x, Float low, Float high);
 Float mod(Float a, Float b);
 Float sin(Float a);
 Float cos(Float a);

@@ -108,7 +108,7 @@ Value* Simd::from_words(Value* words, ir::Type type) {
 
 Wide Simd::apply(Op op, llvm::ArrayRef<Wide> operands) {
     const bool uniform = std::ranges::all_of(operands, is_uniform);
-    llvm::SmallVector<Wide, 3> widened;
+    std::vector<Wide> widened;
     for (const Wide& operand : operands)
         widened.push_back(uniform ? operand : broadcast(operand));
     Wide result;
