@@ -46,11 +46,9 @@ PreparedScene::PreparedScene(scene::Scene source, const Cache& cache) : scene(st
                                         static_cast<float>(object.detail / object.transform.largest_scale()));
     });
     camera = lens_for(scene, shot);
-    bool may_be_enclosed = false;
-    for (size_t i = 0; i < fields.size(); ++i)
-        may_be_enclosed |= fields[i].bounds.high[1] >= field::world_limit ||
-                           shapes[i].contains(to_point(scene.fields[i].transform.inverse_point(shot.position)));
-    has_studio_lighting = light_if_dark(scene, shot, may_be_enclosed);
+    const bool has_roof = std::ranges::any_of(
+        fields, [](const field::Field& field) { return field.bounds.high[1] >= field::world_limit; });
+    has_studio_lighting = light_if_dark(scene, shot, shapes, has_roof);
 }
 
 } // namespace isolume

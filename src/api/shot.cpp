@@ -89,6 +89,17 @@ Triple fit(const scene::Scene& scene, const std::vector<Triple>& points, const T
     return look_at - axes.forward * distance;
 }
 
+/// About how far the fields are from a point; zero or less inside one.
+double room_at(const scene::Scene& scene, const std::vector<field::Shape>& shapes, const Triple& point) {
+    double room = staged::infinity;
+    for (size_t i = 0; i < shapes.size(); ++i) {
+        const scene::Transform& transform = scene.fields[i].transform;
+        room =
+            std::fmin(room, shapes[i].at(to_point(transform.inverse_point(point))) * transform.least_scale());
+    }
+    return room;
+}
+
 /// The share of the way to `look_at` that is empty, by a few samples.
 double open_share(const scene::Scene& scene, const std::vector<field::Shape>& shapes, const Triple& position,
                   const Triple& look_at) {
@@ -96,9 +107,8 @@ double open_share(const scene::Scene& scene, const std::vector<field::Shape>& sh
     for (int sample = 0; sample < samples; ++sample) {
         const double share = static_cast<double>(sample) / samples;
         const Triple point = position + (look_at - position) * share;
-        for (size_t i = 0; i < shapes.size(); ++i)
-            if (shapes[i].contains(to_point(scene.fields[i].transform.inverse_point(point))))
-                return share;
+        if (room_at(scene, shapes, point) <= 0)
+            return share;
     }
     return 1;
 }
@@ -149,7 +159,8 @@ optics::Camera lens_for(const scene::Scene& scene, const Shot& shot) {
             .far = camera.far};
 }
 
-bool light_if_dark(scene::Scene& scene, const Shot& shot, bool may_be_enclosed) {
+bool light_if_dark(scene::Scene& scene, const Shot& shot, const std::vector<field::Shape>& shapes,
+                   bool has_roof) {
     const auto emits = [](const auto& object) { return object.material.emits(); };
     if (scene.world || !scene.suns.empty() || !scene.point_lights.empty() ||
         std::ranges::any_of(scene.fields, emits) || std::ranges::any_of(scene.planes, emits) ||
@@ -161,8 +172,9 @@ bool light_if_dark(scene::Scene& scene, const Shot& shot, bool may_be_enclosed) 
     scene.world = {.bottom = {0.06, 0.055, 0.055}, .top = {0.26, 0.30, 0.38}};
     // A warm key from the upper left, and a cool rim from behind.
     scene.suns = {{towards(-0.65, 0.7, 0.45), {2.6, 2.35, 2.0}}, {towards(0.8, 0.35, -0.45), {0.6, 0.7, 0.9}}};
-    if (may_be_enclosed) {
-        const double distance = length(shot.look_at - shot.position);
+    if (const double room = room_at(scene, shapes, shot.position); has_roof || room <= 0) {
+        const double view = length(shot.look_at - shot.position);
+        const double distance = std::clamp(4 * std::abs(room), 0.03 * view, view);
         scene.point_lights = {{shot.position, Triple{1, 0.92, 0.8} * (0.6 * distance * distance)}};
     }
     return true;

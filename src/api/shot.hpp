@@ -19,8 +19,9 @@ Shot choose_shot(const scene::Scene& scene, const std::vector<field::Shape>& sha
 optics::Camera lens_for(const scene::Scene& scene, const Shot& shot);
 
 /// Adds studio lighting to a scene with no world, light or emitter. Returns whether it did.
-/// Where the sky may be shut out, that includes a lamp on the camera.
-bool light_if_dark(scene::Scene& scene, const Shot& shot, bool may_be_enclosed);
+/// Inside a solid, or under one that may go up for ever, that includes a lamp on the camera.
+bool light_if_dark(scene::Scene& scene, const Shot& shot, const std::vector<field::Shape>& shapes,
+                   bool has_roof);
 
 inline field::Point to_point(const scene::Triple& v) {
     return {static_cast<float>(v[0]), static_cast<float>(v[1]), static_cast<float>(v[2])};

@@ -68,7 +68,8 @@ public:
     }
 
 private:
-    /// Shaves or splits the cell that reaches farthest. Returns false if there is no more to gain, or no more time.
+    /// Shaves or splits the cell that reaches farthest. Returns false if there is no more to gain, or no more
+    /// time.
     bool advance(const Face& face) {
         if (cells_.empty())
             return false;
@@ -108,7 +109,8 @@ private:
         float unproven = face.opposite().of(box);
         const float precision = 0.25F * slack * size_along(face.axis);
         for (int round = 0; round < 24 && std::abs(clear - unproven) > precision; ++round) {
-            const float middle = face.opposite().of(slab) = split_point(std::min(clear, unproven), std::max(clear, unproven));
+            const float middle = face.opposite().of(slab) =
+                split_point(std::min(clear, unproven), std::max(clear, unproven));
             (test_.is_clear(slab) ? clear : unproven) = middle;
         }
         face.of(box) = clear;
@@ -132,7 +134,8 @@ private:
         if (test_.is_solid(point.low))
             solid_.include(point);
         const float outer = face.is_high ? box.high[face.axis] : box.low[face.axis];
-        point.low[face.axis] = point.high[face.axis] = std::lerp(outer, point.low[face.axis], face.reach(box) < world_limit ? slack : 0);
+        point.low[face.axis] = point.high[face.axis] =
+            std::lerp(outer, point.low[face.axis], face.reach(box) < world_limit ? slack : 0);
         if (test_.is_solid(point.low))
             solid_.include(point);
     }
@@ -145,13 +148,14 @@ private:
         return both;
     }
 
-    /// Best is an axis along which the range is loose, as it is along a twist: that shows when the cell, flattened
-    /// there, is clear. Among equals, the one that has been split least.
+    /// Best is an axis along which the range is loose, as it is along a twist: that shows when the cell,
+    /// flattened there, is clear. Among equals, the one that has been split least.
     std::optional<size_t> axis_to_split(const Cell& cell) {
         std::vector<size_t> axes;
         for (size_t axis = 0; axis < 3; ++axis) {
             const float side = cell.box.high[axis] - cell.box.low[axis];
-            if (side > std::max({1e-12F, 1e-5F * std::abs(cell.box.high[axis]), 0.25F * slack * size_along(axis)}))
+            if (side >
+                std::max({1e-12F, 1e-5F * std::abs(cell.box.high[axis]), 0.25F * slack * size_along(axis)}))
                 axes.push_back(axis);
         }
         std::ranges::stable_sort(axes, {}, [&](size_t axis) { return cell.splits[axis]; });
@@ -178,7 +182,8 @@ BoxTest::BoxTest(const ir::Function& function)
     // Expanded, so that a hash of a sine comes out as it does in a kernel.
     : range_(ir::simplify(expand_transcendentals(record<Box>([&](const Box& box) {
           const Range value = enclose(function, box_coordinates(box), {}).values[0];
-          return Vec2{select(value.is_nan, infinity, value.low), select(value.may_be_nan, infinity, value.high)};
+          return Vec2{select(value.is_nan, infinity, value.low),
+                      select(value.may_be_nan, infinity, value.high)};
       })))),
       interpreter_(range_) {}
 
@@ -213,12 +218,14 @@ Bounds find_bounds(const ir::Function& function, const Bounds& within) {
 std::vector<float> lowest_of_each(const ir::Function& function) {
     const ir::Function lows = record_values([&] {
         ir::Values values;
-        for (const Range& range : enclose(function, box_coordinates({Vec3(-world_limit), Vec3(world_limit)}), {}).values)
+        for (const Range& range :
+             enclose(function, box_coordinates({Vec3(-world_limit), Vec3(world_limit)}), {}).values)
             values.push_back(range.low.value);
         return values;
     });
     std::vector<float> lowest;
-    std::ranges::transform(ir::Interpreter(lows).run(ir::Values{}), std::back_inserter(lowest), &ir::Value::as_float);
+    std::ranges::transform(ir::Interpreter(lows).run(ir::Values{}), std::back_inserter(lowest),
+                           &ir::Value::as_float);
     return lowest;
 }
 

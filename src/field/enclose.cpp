@@ -234,9 +234,11 @@ Enclosure enclose(const ir::Function& function, const std::vector<Range>& inputs
     const auto parameters = function.body.parameters.begin();
     Walk walk(function, ranges, {parameters, parameters + std::ssize(inputs)});
     const std::vector<Ranges::Lifted> results = walk.run(arguments);
-    Enclosure enclosure{.wall = ranges.wall(), .overran = !(Ranges::truth(results.back()).may_fail | walk.gave_up())};
+    Enclosure enclosure{.wall = ranges.wall(),
+                        .overran = !(Ranges::truth(results.back()).may_fail | walk.gave_up())};
     for (const Ranges::Lifted& result : std::span(results).first(results.size() - 1))
-        enclosure.values.push_back(select(walk.gave_up(), Range{-infinity, infinity, true}, std::get<Range>(result.range).tight()));
+        enclosure.values.push_back(
+            select(walk.gave_up(), Range{-infinity, infinity, true}, std::get<Range>(result.range).tight()));
     return enclosure;
 }
 

@@ -26,7 +26,7 @@ std::vector<Point> outline(const ir::Function& function, const Bounds& bounds, s
         if (!slope)
             return test.is_clear(box);
         const ir::Value value = values.run(flatten(staged::Vec3(box.center())))[0];
-        return !(value.as_float() <= *slope * 0.5F * box.longest_side());
+        return !(value.as_float() <= *slope * 0.3F * box.longest_side());
     };
     std::vector<Bounds> cells{bounds};
     for (int level = 0; level < levels && (test.work() + values.work()) * 5 < max_work; ++level) {
@@ -61,7 +61,8 @@ Bounds near_part(Bounds bounds) {
         else if (std::abs(low) < 100 * endless_view)
             high = low + endless_view / 2;
         else
-            std::tie(low, high) = std::pair(std::clamp(-endless_view, low, high - 1), std::clamp(endless_view, low + 1, high));
+            std::tie(low, high) =
+                std::pair(std::clamp(-endless_view, low, high - 1), std::clamp(endless_view, low + 1, high));
     }
     return bounds;
 }

@@ -22,7 +22,7 @@ using namespace staged;
 constexpr float least_fractal_expansion = 16;
 constexpr float least_share_for_ranges = 0.5F;
 /// A term that goes no deeper than this share of the thickness has no inside to speak of.
-constexpr float negligible_depth = 1.0F / 16;
+constexpr float negligible_depth = 0.2F;
 constexpr size_t max_terms_to_frame = 12;
 
 ir::Values joined(ir::Values first, const ir::Values& second) {
@@ -57,6 +57,18 @@ struct Thickness {
     Float lower(Float value, Float from_eye) const { return unfused_sub(value, fma(angle, from_eye, width)); }
 };
 
+bool may_jump(const ir::Function& function) {
+    using enum ir::Op;
+    const ir::ValueSet varying = find_varying(function);
+    bool found = false;
+    for_each_instruction(function.body, [&](const ir::Instruction& instruction) {
+        found |= varying.contains_any(instruction.operands) &&
+                 std::ranges::count(std::array{Floor, Round, Mod, FloatToInt, Less, LessEqual, Atan2},
+                                    instruction.op) > 0;
+    });
+    return found;
+}
+
 /// Something that ranges can work with, and that stays below an estimate whose solid lies within `reach`.
 Float stand_in(const Bounds& reach, float slope, const Vec3& point) {
     return 0.25 * slope * max_component(max(point - Vec3(reach.high), Vec3(reach.low) - point));
@@ -74,7 +86,7 @@ Shape::Shape(const ir::Function& function, const ir::Values& arguments, const Bo
     distance_ = std::move(split.distance);
     constants_ = run_checked(split.prelude, arguments);
     // Finds most endless loops before the analyses spend their time in them.
-    contains({0.37F, 0.59F, 0.83F});
+    at({0.37F, 0.59F, 0.83F});
     find_terms();
 }
 
@@ -87,16 +99,21 @@ ir::Values Shape::run_checked(const ir::Function& function, const ir::Values& ar
     return results;
 }
 
-bool Shape::contains(const Point& point) const {
-    return run_checked(distance_, joined(flatten(Vec3(point)), constants_))[0].as_float() <= 0 &&
-           std::ranges::equal(cut_.low, point, std::less_equal{}) && std::ranges::equal(point, cut_.high, std::less_equal{});
+float Shape::at(const Point& point) const {
+    const float value = run_checked(distance_, joined(flatten(Vec3(point)), constants_))[0].as_float();
+    const auto is_ordered = [](const Point& a, const Point& b) {
+        return std::ranges::equal(a, b, std::less_equal{});
+    };
+    return is_ordered(cut_.low, point) && is_ordered(point, cut_.high) ? value : infinity;
 }
 
 ir::Values Shape::evaluate(const ir::Values& results, const Vec3& point, const ir::Values& constants,
                            const ChangeTerm& change) const {
     Substitution copier(distance_, [&](ir::Value original, ir::Value copy) {
         const auto term = std::ranges::find(terms_, original, &Term::value);
-        return term == terms_.end() || !change ? copy : change(static_cast<size_t>(term - terms_.begin()), Float(copy)).value;
+        return term == terms_.end() || !change
+                   ? copy
+                   : change(static_cast<size_t>(term - terms_.begin()), Float(copy)).value;
     });
     copier.splice(joined(flatten(point), {constants.begin(), constants.begin() + std::ssize(constants_)}));
     ir::Values copies;
@@ -109,7 +126,8 @@ ir::Function Shape::part(const ir::Values& results) const {
     return ir::simplify(record_values([&] { return evaluate(results, parameter<Vec3>(), constants_, {}); }));
 }
 
-Bounds Shape::bounds_of(ir::Value result, const std::function<Float(size_t, Float, const Vec3&)>& thicken) const {
+Bounds Shape::bounds_of(ir::Value result,
+                        const std::function<Float(size_t, Float, const Vec3&)>& thicken) const {
     const ir::Function function = record_values([&] {
         const auto point = parameter<Vec3>();
         return evaluate({result}, point, constants_, [&](size_t index, Float value) {
@@ -132,8 +150,9 @@ void Shape::find_terms() {
             continue;
         // Sampling seldom lands inside a thin skin, but its depth shows in the range.
         const float bound = lowest_of_each(limit_loops(estimate))[0] / measured.slope;
-        terms.push_back({iteration.estimate, measured.slope, !is_proven, bound > -1e3F ? std::min(bound, 0.0F) : measured.deepest,
-                         measured.somewhere, is_proven ? std::nullopt : measure_reach(estimate)});
+        terms.push_back({iteration.estimate, measured.slope, !is_proven,
+                         bound > -1e3F ? std::min(bound, 0.0F) : measured.deepest, measured.somewhere,
+                         is_proven ? std::nullopt : measure_reach(estimate)});
         estimates.push_back(iteration.estimate);
     }
     const ir::ValueSet estimated = dependents(distance_, estimates);
@@ -194,17 +213,20 @@ Field Shape::seen_from(const Point& eye, float detail) const {
             const auto point = parameter<Vec3>();
             std::vector<std::optional<Float>> estimates;
             for (const Term& term : terms_)
-                estimates.push_back(term.is_estimator && takes_estimates ? std::optional(parameter<Float>()) : std::nullopt);
+                estimates.push_back(term.is_estimator && takes_estimates ? std::optional(parameter<Float>())
+                                                                         : std::nullopt);
             const ir::Values constants = parameters(constant_types);
             const auto added = std::span(constants).subspan(constants_.size());
             const Float from_eye = length(point - unflatten<Vec3>(added.first(3)));
             return evaluate(distance_.body.yields, point, constants, [&](size_t term, Float value) {
-                return unflatten<Thickness>(added.subspan(3 + 2 * term, 2)).lower(estimates[term].value_or(value), from_eye);
+                return unflatten<Thickness>(added.subspan(3 + 2 * term, 2))
+                    .lower(estimates[term].value_or(value), from_eye);
             });
         })));
     };
     field.distance = record_field(false);
     field.combine = record_field(true);
+    field.may_jump = may_jump(field.combine);
 
     std::vector<float> slopes;
     for (const Term& term : terms_) {

@@ -26,6 +26,8 @@ struct Field {
     Bounds bounds;
     /// Given if sphere tracing is safe, and quick.
     std::optional<float> slope;
+    /// Whether `combine` has any `floor`, `mod`, comparison or the like.
+    bool may_jump = false;
     int thickened_terms = 0;
 };
 
@@ -37,8 +39,8 @@ public:
 
     /// Points around the solid, or around a part near the origin if it has no end. Enough to frame a shot by.
     std::vector<Point> extent() const;
-    /// Before any thickening.
-    bool contains(const Point& point) const;
+    /// Before any thickening, and infinite outside the cut.
+    float at(const Point& point) const;
 
     /// Thickens by `detail`, or if that is 0 by the angle from `eye`.
     Field seen_from(const Point& eye, float detail) const;
@@ -59,10 +61,12 @@ private:
 
     void find_terms();
     /// Records the code, with each term changed, and returns what has become of `results`.
-    ir::Values evaluate(const ir::Values& results, const staged::Vec3& point, const ir::Values& constants, const ChangeTerm& change) const;
+    ir::Values evaluate(const ir::Values& results, const staged::Vec3& point, const ir::Values& constants,
+                        const ChangeTerm& change) const;
     /// The code up to `results`, with the constants in place, as a function of the point alone.
     ir::Function part(const ir::Values& results) const;
-    Bounds bounds_of(ir::Value result, const std::function<Float(size_t, Float, const staged::Vec3&)>& thicken) const;
+    Bounds bounds_of(ir::Value result,
+                     const std::function<Float(size_t, Float, const staged::Vec3&)>& thicken) const;
     /// Throws if a loop does not end.
     ir::Values run_checked(const ir::Function& function, const ir::Values& arguments) const;
 

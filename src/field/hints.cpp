@@ -32,8 +32,9 @@ MaybePolynomial combine(const MaybePolynomial& a, const MaybePolynomial& b, Op o
         return std::nullopt;
     const std::vector<double>& p = a->coefficients;
     const std::vector<double>& q = b->coefficients;
-    Polynomial result{a->variable ? a->variable : b->variable,
-                      std::vector<double>(op == Op::Mul ? p.size() + q.size() - 1 : std::max(p.size(), q.size()))};
+    Polynomial result{
+        a->variable ? a->variable : b->variable,
+        std::vector<double>(op == Op::Mul ? p.size() + q.size() - 1 : std::max(p.size(), q.size()))};
     for (size_t i = 0; i < p.size(); ++i)
         for (size_t j = 0; j < q.size(); ++j)
             result.coefficients[op == Op::Mul ? i + j : i] += op == Op::Mul ? p[i] * q[j] : j == 0 ? p[i] : 0;
@@ -91,7 +92,8 @@ private:
     ir::Values rewrite(const ir::Instruction& instruction) override {
         const ir::Values x = copies_of(instruction.operands);
         const Op op = instruction.op;
-        if (const auto whole = op == Op::Sub ? builder().match(x[1], Op::Floor) : std::nullopt; whole && whole->a == x[0])
+        if (const auto whole = op == Op::Sub ? builder().match(x[1], Op::Floor) : std::nullopt;
+            whole && whole->a == x[0])
             return flatten(fract(Float(x[0])));
         ir::Values results = Rewriter::rewrite(instruction);
         if (op != Op::Add && op != Op::Sub && op != Op::Mul && op != Op::Fma)
@@ -99,8 +101,9 @@ private:
 
         const Float result(results[0]);
         for (const size_t side : {0, 1}) {
-            const auto bounds = op == Op::Fma ? repetition_bounds(x[side], -Float(x[1 - side]), x[2])
-                                : op == Op::Sub ? repetition_bounds(x[1], 1, x[0]) : std::nullopt;
+            const auto bounds = op == Op::Fma   ? repetition_bounds(x[side], -Float(x[1 - side]), x[2])
+                                : op == Op::Sub ? repetition_bounds(x[1], 1, x[0])
+                                                : std::nullopt;
             if (bounds)
                 return flatten(within(result, bounds->first, bounds->second));
         }
@@ -131,7 +134,8 @@ private:
 } // namespace
 
 ir::Function add_range_hints(const ir::Function& function) {
-    return ir::simplify(record_values([&] { return Hinter(function, builder()).splice(parameters_like(function)); }));
+    return ir::simplify(
+        record_values([&] { return Hinter(function, builder()).splice(parameters_like(function)); }));
 }
 
 } // namespace isolume::field

@@ -104,7 +104,7 @@ Float FieldCode::resolution(const Course& course, Float t) const {
 }
 
 Bool FieldCode::is_past_horizon(const Course& course, Float t) const {
-    return (t > numbers().horizon) & (course.steps > steps_before_horizon);
+    return (t > numbers().horizon) & (course.step_count() > steps_before_horizon);
 }
 
 FieldCode::Value FieldCode::value(const Vec3& point) const {

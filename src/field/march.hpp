@@ -42,12 +42,16 @@ struct Course {
     Float side;
     /// Floats and the estimate cannot tell apart places closer than this, at the origin.
     Float resolution;
-    /// Its highest bit is set once a loop has overrun.
+    /// Its highest bit is set once a loop has overrun, and the next once a step was a guess.
     Int steps;
 
     Vec3 at(Float t) const;
     Bool overran() const { return steps >= 1U << 31; }
+    Int step_count() const { return steps & ((1U << 30) - 1); }
+    /// A guess alone does not end a march.
+    Bool is_spent() const { return (steps & ~(1U << 30)) >= max_steps; }
     Bool ran_out() const { return steps >= max_steps; }
+    void note_guess(Bool guessed) { steps = steps | select(guessed, Int(1U << 30), 0); }
     void count_step(Bool overran) { steps = (steps + 1) | select(overran, Int(1U << 31), 0); }
 };
 

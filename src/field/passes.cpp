@@ -1,6 +1,5 @@
 #include "field/passes.hpp"
 
-
 namespace isolume::field {
 namespace {
 
@@ -21,6 +20,5 @@ ir::ValueSet find_sloped(const ir::Function& function, const ir::Values& more) {
                instruction.op != ir::Op::Round && instruction.op != ir::Op::ArrayLoad;
     });
 }
-
 
 } // namespace isolume::field

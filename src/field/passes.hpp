@@ -29,5 +29,4 @@ inline constexpr uint32_t max_loop_turns = 100'000;
 /// Ends loops at the limit, and adds a last result that says whether any was.
 ir::Function limit_loops(const ir::Function& function);
 
-
 } // namespace isolume::field

@@ -33,10 +33,10 @@ void admit_nan(Range& result, Bool possible) {
 
 /// The extremes of an operation that is monotonic in each operand.
 template <class Low, class High> Range over_corners(const Range& a, const Range& b, Low low, High high) {
-    const auto is_sign_known = [](const Range& x) { return x.known.is_non_negative || x.low.value.is_literal; };
+
     Range result;
-    if (b.is_point() && is_sign_known(b) && b.known.is_finite()) {
-        const bool rises = b.known.is_non_negative;
+    if (b.is_point() && (b.known.is_non_negative || b.low.value.is_literal) && b.known.is_finite()) {
+        const bool rises = b.known.is_non_negative || b.low.get() >= 0;
         result.low = low(rises ? a.low : a.high, b.low);
         result.high = high(rises ? a.high : a.low, b.low);
     } else {
@@ -134,8 +134,8 @@ Range Range::tight() const {
     const Float reach = (abs(line->slope) + line->error) * (1 + 0x1p-10);
     // An infinite center gives NaN here, which min and max pass over.
     const Float margin = fma(line->center, 0, reach);
-    result.low = max(low, unfused_sub(line->center, margin));
-    result.high = min(high, unfused_add(line->center, margin));
+    result.low = min(max(low, unfused_sub(line->center, margin)), high);
+    result.high = max(min(high, unfused_add(line->center, margin)), result.low);
     result.known.is_loose = false;
     return result;
 }
@@ -144,7 +144,7 @@ Range negate(const Range& a) {
     Range result = a;
     result.low = -a.high;
     result.high = -a.low;
-    result.known.is_non_negative = false;
+    result.known.is_non_negative = result.low.value.is_literal && result.low.get() >= 0;
     if (a.line)
         result.line = {-a.line->center, -a.line->slope, a.line->error};
     return result;
@@ -206,9 +206,11 @@ Range mix(const Range& first, const Range& second, const Range& share) {
     const Float weight_of_a = max(abs(1 - t.low), abs(1 - t.high));
     const Float noise = (weight_of_a * a.magnitude() + t.magnitude() * b.magnitude()) * (2 * rounding);
     const Float widening = select(t.low == t.high, 0, noise);
-    Range result{min(at(t.low, false), at(t.high, false)) - widening, max(at(t.low, true), at(t.high, true)) + widening};
+    Range result{min(at(t.low, false), at(t.high, false)) - widening,
+                 max(at(t.low, true), at(t.high, true)) + widening};
     if (is_blend)
-        result.low = max(result.low, select(min(a.low, b.low) > 0, min(a.low, b.low) * (1 - rounding), -infinity));
+        result.low =
+            max(result.low, select(min(a.low, b.low) > 0, min(a.low, b.low) * (1 - rounding), -infinity));
     const double largest = (a.known.magnitude + b.known.magnitude) * (t.known.magnitude + 1);
     result.known = {largest, false, true};
     if (!result.known.is_finite())
@@ -219,8 +221,10 @@ Range mix(const Range& first, const Range& second, const Range& share) {
         const Line r = t.any_line();
         const Float bend = times(times(r.slope, q.slope - p.slope), 0.5);
         const Float apart = abs(q.center - p.center) + abs(q.slope - p.slope);
-        result.line = {mix(p.center, q.center, r.center) + bend, mix(p.slope, q.slope, r.center) + times(r.slope, q.center - p.center),
-                       noise + weight_of_a * p.error + t.magnitude() * q.error + times(r.error, apart) + abs(bend)};
+        result.line = {mix(p.center, q.center, r.center) + bend,
+                       mix(p.slope, q.slope, r.center) + times(r.slope, q.center - p.center),
+                       noise + weight_of_a * p.error + t.magnitude() * q.error + times(r.error, apart) +
+                           abs(bend)};
     }
     return with_nans_of(result, {&a, &b, &t});
 }

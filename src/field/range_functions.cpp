@@ -158,7 +158,8 @@ Range modulo(const Range& dividend, const Range& divisor) {
     // Across cells it stays within the divisor, but for a quotient that was rounded up to a whole number.
     int exponent = 0;
     const bool is_exact = b.is_point() && b.low.value.is_literal && std::frexp(b.low.get(), &exponent) == 0.5F;
-    const Float spill = is_exact ? 0 : fma(a.magnitude(), 2 * unit_roundoff, b.magnitude() * (2 * unit_roundoff));
+    const Float spill =
+        is_exact ? 0 : fma(a.magnitude(), 2 * unit_roundoff, b.magnitude() * (2 * unit_roundoff));
     Range wrapped{max(direct.low, min(b.low, 0) - spill),
                   min(direct.high, max(b.high, 0) + spill),
                   direct.may_be_nan,

@@ -5,12 +5,13 @@ namespace {
 
 using namespace staged;
 
-/// In units of the resolution: the sliver about a wall that is stepped over, and the first segment off a
-/// surface.
-constexpr float wall_thickness = 2;
+/// The first segment off a surface, in units of the resolution.
 constexpr float departure_length = 300;
-/// Where ranges go on saying nothing, steps double up to this many invisible lengths, or this share of the value.
-constexpr float longest_blind_step = 16;
+/// Where ranges go on saying nothing, skips stay invisibly short until the ray has taken this many steps. It
+/// then counts as having run out, and its skips double up to so many invisible lengths, or to a share of the
+/// value.
+constexpr uint32_t max_blind_steps = 1000;
+constexpr float longest_guess = 16;
 constexpr float trusted_share = 0.25F;
 
 /// What a segment's range says, for a ray on one side of the surface. Shares are of the segment's length.
@@ -54,70 +55,82 @@ SegmentTracer::State SegmentTracer::start(const FieldCode& field, const FieldCod
     const Float tolerance = field.resolution(start.course, start.t);
     const Float length =
         select(departs, departure_length * tolerance, max(field.numbers().size * 0.125, tolerance));
-    return {start.course, start.t, length, infinity, select(start.course.side == 0, -tolerance, 0)};
+    Course course = start.course;
+    course.side = choose(
+        start.enters & (course.side == 0),
+        [&] { return select(field.value(course.at(start.t)).distance <= 0, -1, 1); },
+        [&] { return course.side; });
+    return {course, start.t, length, infinity, 0};
 }
 
 device::Stepped<SegmentTracer::State> SegmentTracer::step(const FieldCode& field, const State& state) {
     State next = state;
     Course& course = next.course;
     const Float t = state.t;
-    const Bool tests_point = state.blind_step < 0;
+    const Bool tests_point = state.skip < 0;
     const Float to = select(tests_point, t, min(min(t + state.length, state.wall), course.end));
     const Float length = to - t;
     const Enclosure enclosure = field.range(course, t, to);
-    const Range& range = enclosure.values[0];
     course.count_step(enclosure.overran);
-    course.side = select(course.side == 0, select((!range.may_be_nan) & (range.high <= 0), -1, 1), course.side);
-    const Verdict verdict = judge(range, course.side);
 
+    const Float value =
+        choose(tests_point, [&] { return field.value(course.at(t)).distance; }, [] { return Float(); });
+    const Verdict of_point =
+        select((value <= 0) ^ (course.side < 0), Verdict{0, 0, 1}, Verdict{1, infinity, 1});
+    const Verdict verdict = select(tests_point, of_point, judge(enclosure.values[0], course.side));
     const Float tolerance = field.resolution(course, to);
     const Float invisible = fma(to, field.numbers().invisible_angle, 4 * tolerance);
+    const Float skip = max(abs(state.skip), tolerance);
     const Bool is_clear = verdict.clear == 1;
     const Float reached = select(is_clear, to, fma(verdict.clear, length, t));
     const Float width = (verdict.crossed - verdict.clear) * length;
-    const Bool has_passed = verdict.crossed == 0;
-    const Bool hit = has_passed | (width <= invisible);
 
+    // Ordinarily, go on from where the proof ends.
     next.t = reached;
-    const Bool stopped_at_wall = is_clear & (to >= state.wall);
     next.length =
-        select(tests_point | stopped_at_wall, state.length, min(length * verdict.growth, 1.2 * width));
-    next.length = select(is_clear & !tests_point, max(state.length, length * verdict.growth), next.length);
-    next.length = select(stopped_at_wall, state.length, max(next.length, tolerance));
+        select(is_clear, max(state.length, length * verdict.growth), min(length * verdict.growth, 1.2 * width));
+    next.skip = select(is_clear & (state.wall == infinity), 0.5 * skip, skip);
 
-    // A range across a jump stays wide however short the segment, so segments end just before one.
-    const Float wall_from = fma(enclosure.wall.from + 1, 0.5 * length, t);
-    const Float wall_to = fma(enclosure.wall.to + 1, 0.5 * length, t);
-    const Bool sees_wall = (!is_clear) & (wall_to < to + tolerance) & (wall_to > reached) & (!tests_point);
-    const Bool is_sharp = sees_wall & (wall_to - wall_from <= (wall_thickness - 1) * tolerance);
-    const Bool is_ahead = wall_from > reached + 0.5 * tolerance;
-    const Bool hops = stopped_at_wall | (is_sharp & !is_ahead);
-    next.wall = select(hops, infinity, select(is_sharp, wall_from - 0.25 * tolerance, state.wall));
-    next.length = select(
-        is_sharp, state.length,
-        select(sees_wall,
-               max(select(is_ahead, wall_from, wall_to) - reached, tolerance) * select(is_ahead, 1, 1.01),
-               next.length));
-    next.length = select(sees_wall & !is_sharp, min(next.length, 0.8 * length), next.length);
+    // A range across a jump stays wide however short the segment, so stop just before one and step over it.
+    Bool hops = is_clear & (to >= state.wall);
+    if (field.field().may_jump) {
+        const Float blur = (enclosure.wall.to - enclosure.wall.from) * (0.5 * length);
+        const Float margin = 0.5 * (blur + tolerance);
+        const Float wall_from = fma(enclosure.wall.from + 1, 0.5 * length, t - margin);
+        const Float wall_to = wall_from + blur + 2 * margin;
+        const Bool sees_wall = (!is_clear) & (wall_from < to) & (wall_to > reached);
+        const Bool is_sharp = sees_wall & (wall_to - wall_from <= 0.5 * invisible) & (wall_to < state.wall);
+        const Bool is_ahead = wall_from > reached;
+        next.length =
+            select(sees_wall, min(select(is_ahead, wall_from, wall_to) - reached, 0.7 * length), next.length);
+        next.length = select(is_sharp, state.length, next.length);
+        next.wall = select(is_sharp, wall_from, state.wall);
+        next.skip = select(is_sharp, wall_to - max(wall_from, reached), next.skip);
+        hops = hops | (is_sharp & !is_ahead);
+    }
 
-    const Float blind_step = max(abs(state.blind_step), tolerance);
-    const Bool is_stuck =
-        (!is_clear) & (!hops) & (tests_point | ((length <= 1.5 * blind_step) & (verdict.clear < 0.5)));
-    const Float skip = select(hops, wall_thickness * tolerance, select(is_stuck & !tests_point, blind_step, 0));
-    next.t = min(reached + skip, course.end);
-    next.blind_step =
-        select(tests_point, min(2 * blind_step, max(longest_blind_step * invisible, trusted_share * abs(range.low) / field.numbers().stretch)),
-               select(is_stuck, -blind_step, select(is_clear, 0.5 * state.blind_step, state.blind_step)));
-    next.length = select(is_stuck, blind_step, next.length);
+    // Where even the shortest segment proves nothing, skip it and test the point after it.
+    const Bool is_stuck = (!hops) & (!tests_point) & (verdict.clear < 0.5) & (length <= 1.5 * skip);
+    const Bool guesses = tests_point & (course.step_count() > max_blind_steps) & (skip >= 0.25 * invisible);
+    const Float longest_skip =
+        select(guesses, max(longest_guess * invisible, trusted_share * abs(value) / field.numbers().stretch),
+               0.5 * invisible);
+    course.note_guess(guesses);
+    next.t = select(hops | is_stuck, reached + max(next.skip, tolerance), reached);
+    next.wall = select(hops | (next.t >= next.wall), infinity, next.wall);
+    next.skip = select(tests_point, min(2 * skip, longest_skip), select(is_stuck, -next.skip, next.skip));
+    next.length =
+        max(select(is_stuck, 2 * skip, select(hops | tests_point, state.length, next.length)), tolerance);
+    next.t = select(field.is_past_horizon(course, next.t), infinity, next.t);
 
     // If a whole segment lies past the surface, that was crossed in the skip before it.
-    const Float behind = select(has_passed, min(max(abs(state.blind_step), wall_thickness * tolerance), t), 0);
+    const Bool has_passed = verdict.crossed == 0;
+    const Bool hit = has_passed | (width <= invisible);
+    const Float behind = select(has_passed, min(skip, t), 0);
     next.t = select(hit, reached - behind, next.t);
-    next.length = select(hit, select(has_passed, behind, width), next.length);
-    next.t = select((!hit) & field.is_past_horizon(course, next.t), infinity, next.t);
+    next.length = select(hit, select(has_passed, behind, width), select(course.is_spent(), 0, next.length));
     const Bool arrived = (!hit) & (next.t >= course.end);
-    next.length = select(course.ran_out() & !hit, 0, next.length);
-    return {!(hit | arrived | course.ran_out()), (!arrived) | (course.side < 0), next};
+    return {!(hit | arrived | course.is_spent()), (!arrived) | (course.side < 0), next};
 }
 
 } // namespace isolume::field

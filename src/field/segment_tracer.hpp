@@ -13,8 +13,9 @@ struct SegmentTracer {
         Float t, length;
         /// Segments end at `wall`, where the field jumps, and go on after it.
         Float wall;
-        /// Where ranges say nothing, the march tests single points this far apart. Negative while one is due.
-        Float blind_step;
+        /// How far to go without proof, over a wall or where ranges say nothing. Negative while the point after
+        /// such a skip is still to be tested.
+        Float skip;
     };
 
     static State start(const FieldCode& field, const FieldCode::Start& start);

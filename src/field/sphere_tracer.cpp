@@ -48,7 +48,7 @@ device::Stepped<SphereTracer::State> SphereTracer::step(const FieldCode& field, 
     const Bool is_at_end = accepted & (state.t + (is_measured ? 0 : radius) >= course.end);
     const Bool arrived = (!hit) & (is_at_end | field.is_past_horizon(course, state.t));
     next.safe_t = select(arrived, infinity, next.safe_t);
-    return {!(hit | arrived | course.ran_out()), (!arrived) | (course.side < 0), next};
+    return {!(hit | arrived | course.is_spent()), (!arrived) | (course.side < 0), next};
 }
 
 } // namespace isolume::field

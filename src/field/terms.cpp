@@ -42,7 +42,9 @@ bool iterates(const ir::Function& function, const Instruction& loop, const ir::V
             continue;
         const ir::ValueSet fed = dependents(function, {body.parameters[i]});
         // A smooth union also feeds its total back, but an orbit mixes several coordinates.
-        if (std::ranges::count_if(body.parameters, [&](ir::Value other) { return sloped.contains(other) && fed.contains(other); }) < 2)
+        if (std::ranges::count_if(body.parameters, [&](ir::Value other) {
+                return sloped.contains(other) && fed.contains(other);
+            }) < 2)
             continue;
         ir::Values bent;
         for_each_instruction(body, [&](const Instruction& instruction) {

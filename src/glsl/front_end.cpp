@@ -1,12 +1,14 @@
 #include "glsl/front_end.hpp"
 
 #include <fmt/core.h>
+#include <glslang/MachineIndependent/localintermediate.h>
 #include <glslang/Public/ResourceLimits.h>
 #include <glslang/Public/ShaderLang.h>
 #include <glslang/SPIRV/GlslangToSpv.h>
 
 #include <cstring>
 #include <regex>
+#include <set>
 
 namespace isolume::glsl {
 namespace {
@@ -25,8 +27,6 @@ Complaint read_log(const std::string& log) {
         return {std::stoi(parts[1]), parts[2], parts[3]};
     if (std::regex_search(first, parts, std::regex(R"(Recursion detected:\s*(\w+)\(.*calling (\w+))")))
         return {0, parts[1], fmt::format("calls '{}' recursively, which GLSL does not allow", parts.str(2))};
-    if (std::regex_search(first, parts, std::regex(R"(No function definition.*\s*(\w+)\()")))
-        return {0, parts[1], "is declared but has no body"};
     return {0, "", first.substr(0, first.find('\n'))};
 }
 
@@ -36,6 +36,30 @@ Complaint read_log(const std::string& log) {
                 complaint.token.empty() ? complaint.reason
                                         : fmt::format("'{}': {}", complaint.token, complaint.reason));
 }
+
+/// glslang looks for missing bodies only below `main`, and crashes on the others.
+class MissingBodies : glslang::TIntermTraverser {
+public:
+    std::optional<Complaint> find(const glslang::TIntermediate& code) {
+        code.getTreeRoot()->traverse(this);
+        for (const auto& [signature, line] : calls_)
+            if (!defined_.contains(signature))
+                return Complaint{line, signature.substr(0, signature.find('(')), "is declared but has no body"};
+        return std::nullopt;
+    }
+
+private:
+    bool visitAggregate(glslang::TVisit /*visit*/, glslang::TIntermAggregate* node) override {
+        if (node->getOp() == glslang::EOpFunction)
+            defined_.emplace(node->getName());
+        else if (node->getOp() == glslang::EOpFunctionCall && node->isUserDefined())
+            calls_.emplace_back(node->getName(), node->getLoc().line);
+        return true;
+    }
+
+    std::set<std::string> defined_;
+    std::vector<std::pair<std::string, int>> calls_;
+};
 
 /// Returns the complaint, or fills `spirv`.
 std::optional<Complaint> run_glslang(const std::string& text, std::vector<uint32_t>& spirv) {
@@ -53,6 +77,8 @@ std::optional<Complaint> run_glslang(const std::string& text, std::vector<uint32
     shader.setAutoMapBindings(true);
     if (!shader.parse(GetDefaultResources(), version, false, rules))
         return read_log(shader.getInfoLog());
+    if (auto complaint = MissingBodies().find(*shader.getIntermediate()))
+        return complaint;
     glslang::TProgram program;
     program.addShader(&shader);
     if (!program.link(rules))

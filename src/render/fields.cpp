@@ -26,7 +26,7 @@ template <class Marcher> device::Program march(const field::FieldCode& code, boo
     };
     const auto step = [&](const State& state) -> device::Stepped<State> {
         const auto [goes_on, needs_finishing, next] = Marcher::step(code, state.march);
-        return {goes_on, needs_finishing | counts_steps | next.course.overran(), {next, state.item}};
+        return {goes_on, needs_finishing | counts_steps | next.course.ran_out(), {next, state.item}};
     };
     const auto finish = [&](const State& state) {
         const field::Course& course = state.march.course;
@@ -34,7 +34,7 @@ template <class Marcher> device::Program march(const field::FieldCode& code, boo
         count_if(course.overran(), Event::LoopOverran);
         count_if(course.ran_out(), Event::RanOutOfSteps);
         if (counts_steps)
-            buffers::steps.store(state.item, buffers::steps.load(state.item) + course.steps);
+            buffers::steps.store(state.item, buffers::steps.load(state.item) + course.step_count());
         branch(code.has_hit(course, bracket), [&] {
             record_hit(state.item, 0, [&] {
                 const field::SurfaceHit hit = code.surface(course, bracket);

@@ -1,0 +1,3 @@
+uniform float radius = 1.0;
+
+float map(vec3 p) { return length(p) - radius; }

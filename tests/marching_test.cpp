@@ -1,0 +1,184 @@
+// No ray may pass a change of sign that dense sampling of the user's own function finds.
+#include "field/segment_tracer.hpp"
+#include "field/sphere_tracer.hpp"
+#include "glsl/shader.hpp"
+#include "ir/rewriter.hpp"
+#include "ir/simplify.hpp"
+#include "support/kernels.hpp"
+#include "support/random_program.hpp"
+
+#include <gmock/gmock.h>
+
+namespace isolume::test {
+namespace {
+
+using namespace staged;
+
+constexpr float reach = 9;
+
+struct Ray {
+    Vec3 origin, direction;
+};
+
+struct Outcome {
+    Bool has_hit, ran_out;
+    field::SurfaceHit hit;
+    /// The first dense sample on the other side, or infinity.
+    Float first_change;
+    /// The least magnitude of the function near the hit, or 0 if it changes sign there.
+    Float nearest_to_zero;
+    /// Whether a ray that is reflected at the hit starts on its own side.
+    Bool leaves_cleanly;
+};
+
+class UniformsAsLiterals : public ir::Rewriter {
+public:
+    UniformsAsLiterals(const ir::Function& source, const std::vector<uint32_t>& words)
+        : Rewriter(source, staged::builder()), words_(words) {}
+
+private:
+    ir::Values rewrite(const ir::Instruction& instruction) override {
+        if (instruction.op == ir::Op::Uniform)
+            return {ir::literal(instruction.results[0].type, words_[instruction.slot])};
+        return Rewriter::rewrite(instruction);
+    }
+
+    const std::vector<uint32_t>& words_;
+};
+
+/// A whole march in one function.
+template <class Marcher> ir::Function record_march(const field::Field& field) {
+    const field::FieldCode code(field, 0);
+    return record<Ray>([&](const Ray& ray) {
+        const field::FieldCode::Start start = code.start({ray.origin, ray.direction, reach, 0});
+        Var<typename Marcher::State> state(Marcher::start(code, start));
+        Var<Outcome> outcome;
+        branch(start.enters, [&] {
+            loop([&] {
+                const auto stepped = Marcher::step(code, *state);
+                state = stepped.state;
+                break_if(!stepped.goes_on);
+            });
+            const field::Course course = (*state).course;
+            const field::Bracket bracket = Marcher::bracket(*state);
+            outcome = {code.has_hit(course, bracket), course.ran_out(), code.surface(course, bracket)};
+        });
+        return *outcome;
+    });
+}
+
+Outcome check_by_sampling(Outcome outcome, const Ray& ray, const std::function<Float(const Vec3&)>& function,
+                          int samples) {
+    const auto at = [&](Float t) { return function(ray.origin + ray.direction * t); };
+    const Bool starts_solid = at(0) <= 0;
+    Var<Float> first_change(infinity);
+    repeat(samples, [&](Int i) {
+        const Float t = to_float(i) * (reach / static_cast<float>(samples));
+        first_change = select((at(t) <= 0) ^ starts_solid, t, infinity);
+        break_if(*first_change < infinity);
+    });
+    Var<Float> nearest(infinity);
+    repeat(200, [&](Int i) {
+        const Float value = at(outcome.hit.distance + (to_float(i) - 100) * 1e-5);
+        nearest = min(*nearest, select((value <= 0) ^ starts_solid, 0, abs(value)));
+    });
+    const Vec3 point = ray.origin + ray.direction * outcome.hit.distance;
+    const Vec3 clear = outcome.hit.normal * outcome.hit.clearance;
+    outcome.first_change = *first_change;
+    outcome.nearest_to_zero = *nearest;
+    outcome.leaves_cleanly = !((function(point + clear * select(starts_solid, -1, 1)) <= 0) ^ starts_solid);
+    return outcome;
+}
+
+struct Tally {
+    int hits = 0, holes = 0, ghosts = 0, ran_out = 0, bad_normals = 0, bad_exits = 0;
+    bool is_measured = false;
+};
+
+/// `function` takes the point and then `arguments`. Rays start outside and inside the solid alike.
+Tally march_and_sample(const ir::Function& function, const ir::Values& arguments, int rays, int samples) {
+    const field::Field field = field::Shape(function, arguments, {}, {}).seen_from({0, 0, 4}, 0);
+    const std::vector<uint32_t> uniforms =
+        pack_uniforms(field, {.eye = {0, 0, 4}, .invisible_angle = 1e-4F, .view_distance = 4});
+    const ir::Function march =
+        field.slope ? record_march<field::SphereTracer>(field) : record_march<field::SegmentTracer>(field);
+    const auto value_at = [&](const Vec3& point) {
+        ir::Values all = flatten(point);
+        all.insert(all.end(), arguments.begin(), arguments.end());
+        return Float(call(function, all)[0]);
+    };
+    Random random(7);
+    std::vector<Ray> inputs(rays);
+    for (Ray& ray : inputs) {
+        ray.origin = random.point(random.below(4) == 0 ? 1 : 3);
+        ray.direction = normalize(random.point(1.2F) - ray.origin);
+    }
+    const std::vector<Outcome> outcomes = map_rows(inputs, [&](const Ray& ray) {
+        return check_by_sampling(unflatten<Outcome>(UniformsAsLiterals(march, uniforms).splice(flatten(ray))),
+                                 ray, value_at, samples);
+    });
+
+    Tally tally{.is_measured = !field.estimators.empty()};
+    for (const Outcome& outcome : outcomes) {
+        const float distance = outcome.has_hit.get() ? outcome.hit.distance.get() : reach;
+        tally.holes += outcome.first_change.get() < distance - 1e-3F && !outcome.ran_out.get() ? 1 : 0;
+        tally.ran_out += outcome.ran_out.get() ? 1 : 0;
+        if (!outcome.has_hit.get())
+            continue;
+        ++tally.hits;
+        tally.ghosts += outcome.nearest_to_zero.get() < 2e-4F ? 0 : 1;
+        tally.bad_normals += std::abs(length(outcome.hit.normal).get() - 1) < 1e-4F ? 0 : 1;
+        tally.bad_exits += outcome.leaves_cleanly.get() ? 0 : 1;
+    }
+    return tally;
+}
+
+class HardField : public testing::TestWithParam<std::string> {};
+
+TEST_P(HardField, HasNoHoles) {
+    constexpr int rays = 4000;
+    const glsl::Shader shader =
+        glsl::load_shader(ISOLUME_SOURCE_DIR "/tests/fields/" + GetParam() + ".glsl", "map", {});
+    ir::Values arguments{ir::literal(0.0F)};
+    for (const glsl::Parameter& parameter : shader.parameters)
+        arguments.push_back(parameter.value[0]);
+    const Tally tally = march_and_sample(shader.distance, arguments, rays, 20'000);
+    EXPECT_EQ(tally.is_measured, GetParam() == "mixed");
+    EXPECT_GT(tally.hits, rays / 10);
+    EXPECT_LE(tally.holes, tally.is_measured ? rays / 1000 : 0);
+    EXPECT_EQ(tally.ghosts, 0);
+    EXPECT_EQ(tally.ran_out, 0);
+    EXPECT_EQ(tally.bad_normals, 0);
+    EXPECT_LE(tally.bad_exits, tally.hits / 200);
+}
+
+INSTANTIATE_TEST_SUITE_P(Fields, HardField,
+                         testing::Values("cracked", "foil", "metaballs", "mixed", "ridges", "sextic", "sponge",
+                                         "spring", "stairs", "star", "turbine", "voxels", "warped"));
+
+class RandomField : public testing::TestWithParam<uint32_t> {};
+
+TEST_P(RandomField, HasNoHoles) {
+    int hits = 0;
+    int ran_out = 0;
+    for (uint32_t seed = GetParam(); seed < GetParam() + 15; ++seed) {
+        const ir::Function part = random_program(seed, static_cast<Flavour>(seed % 3), 12);
+        const ir::Function function =
+            record<Vec3>([&](const Vec3& p) { return length(p) - 1.5 + Float(call(part, flatten(p))[0]); });
+        const Tally tally = march_and_sample(function, {}, 256, 4000);
+        if (tally.is_measured)
+            continue;
+        hits += tally.hits;
+        EXPECT_EQ(tally.holes, 0) << "seed " << seed << "\n" << to_string(ir::simplify(function));
+        EXPECT_EQ(tally.bad_normals, 0) << seed;
+        ran_out += tally.ran_out;
+    }
+    EXPECT_GT(hits, 1000);
+    // Some programs are noise at every scale.
+    EXPECT_LT(ran_out, 15 * 256 / 10);
+}
+
+INSTANTIATE_TEST_SUITE_P(Seeds, RandomField, testing::Range(0U, 90U, 15));
+
+} // namespace
+} // namespace isolume::test

@@ -1,0 +1,59 @@
+#include "support/kernels.hpp"
+
+#include "staged/memory.hpp"
+
+#include <cmath>
+
+namespace isolume::test {
+
+using namespace staged;
+
+std::vector<device::CpuOptions> every_width() {
+    std::vector<device::CpuOptions> all;
+    for (const auto& [lanes, interleave] :
+         {std::pair{4U, 1U}, {4U, 3U}, {8U, 1U}, {8U, 4U}, {16U, 1U}, {16U, 2U}, {16U, 4U}})
+        if (lanes <= device::widest_vector())
+            all.push_back({.lanes = lanes, .interleave = interleave});
+    return all;
+}
+
+Rows run_compiled(const ir::Function& function, const Rows& inputs, const device::CpuOptions& options,
+                  const std::vector<std::vector<uint32_t>>& tables) {
+    const std::vector<ir::Type> in = ir::types_of(function.body.parameters);
+    const std::vector<ir::Type> out = ir::types_of(function.body.yields);
+    const std::array programs{device::map("test", [&](Int item) {
+        ir::Values results =
+            call(function, builder().add({.op = ir::Op::Load, .operands = flatten(item * in.size())}, in));
+        results.insert(results.begin(), (item * out.size()).value);
+        builder().add({.op = ir::Op::Store, .operands = results, .slot = 1});
+    })};
+    std::vector<std::vector<uint32_t>> contents{{}, std::vector<uint32_t>(inputs.size() * out.size())};
+    for (const ir::Values& row : inputs)
+        for (const ir::Value value : row)
+            contents[0].push_back(value.bits);
+    contents.insert(contents.end(), tables.begin(), tables.end());
+
+    const auto device = device::make_cpu_device(options);
+    std::vector<std::unique_ptr<device::Buffer>> owned;
+    std::vector<device::Buffer*> buffers;
+    for (const std::vector<uint32_t>& words : contents) {
+        buffers.push_back(owned.emplace_back(device->make_buffer(words.size())).get());
+        buffers.back()->write(words);
+    }
+    device->launch(*device->compile(programs)[0], {.buffers = buffers}, static_cast<uint32_t>(inputs.size()));
+    buffers[1]->read(contents[1]);
+    Rows outputs(inputs.size());
+    for (size_t i = 0; i < contents[1].size(); ++i)
+        outputs[i / out.size()].push_back(ir::literal(out[i % out.size()], contents[1][i]));
+    return outputs;
+}
+
+bool same_result(ir::Value a, ir::Value b) {
+    if (a == b || a.type != ir::Type::Float)
+        return a == b;
+    const auto is_zero = [](float x) { return std::abs(x) < std::numeric_limits<float>::min(); };
+    return (std::isnan(a.as_float()) && std::isnan(b.as_float())) ||
+           (is_zero(a.as_float()) && is_zero(b.as_float()));
+}
+
+} // namespace isolume::test
