@@ -60,6 +60,7 @@ std::vector<uint32_t> pack_uniforms(const Field& field, const Placement& placeme
         .resolution_per_distance =
             is_measured && placement.detail == 0 ? thickening_angle * share_of_thickness : 0,
         .invisible_angle = placement.invisible_angle,
+        .invisible_length = placement.invisible_angle * placement.view_distance,
         .size = size,
         .horizon = horizon(bounds, placement),
     };

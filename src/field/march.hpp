@@ -84,6 +84,8 @@ public:
         /// A value of the field, times this, is a safe step.
         Float step_per_value;
         Float least_resolution, resolution_per_distance, invisible_angle;
+        /// Too small to see, at what the camera looks at.
+        Float invisible_length;
         /// A first guess at how long a segment can be.
         Float size;
         Float horizon;

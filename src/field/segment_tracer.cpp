@@ -13,6 +13,11 @@ constexpr float departure_length = 300;
 constexpr uint32_t max_blind_steps = 1000;
 constexpr float longest_guess = 16;
 constexpr float trusted_share = 0.25F;
+/// Segments that fail at this many skips' length are getting nowhere.
+constexpr float crawl = 6;
+/// A grazing ray runs a long way within rounding of a surface, where no range can tell its side. Its skips may
+/// grow to this many times the resolution.
+constexpr float longest_graze = 512;
 
 /// What a segment's range says, for a ray on one side of the surface. Shares are of the segment's length.
 struct Verdict {
@@ -89,7 +94,7 @@ device::Stepped<SegmentTracer::State> SegmentTracer::step(const FieldCode& field
     next.t = reached;
     next.length =
         select(is_clear, max(state.length, length * verdict.growth), min(length * verdict.growth, 1.2 * width));
-    next.skip = select(is_clear & (state.wall == infinity), 0.5 * skip, skip);
+    next.skip = select(is_clear & (state.wall == infinity) & (length > crawl * skip), 0.5 * skip, skip);
 
     // A range across a jump stays wide however short the segment, so stop just before one and step over it.
     Bool hops = is_clear & (to >= state.wall);
@@ -109,12 +114,13 @@ device::Stepped<SegmentTracer::State> SegmentTracer::step(const FieldCode& field
         hops = hops | (is_sharp & !is_ahead);
     }
 
-    // Where even the shortest segment proves nothing, skip it and test the point after it.
-    const Bool is_stuck = (!hops) & (!tests_point) & (verdict.clear < 0.5) & (length <= 1.5 * skip);
+    // Where even a very short segment proves nothing, skip it and test the point after it.
+    const Bool is_stuck = (!hops) & (!tests_point) & (verdict.clear < 0.5) & (length <= crawl * skip);
     const Bool guesses = tests_point & (course.step_count() > max_blind_steps) & (skip >= 0.25 * invisible);
+    const Float unseen = max(invisible, min(longest_graze * tolerance, field.numbers().invisible_length));
     const Float longest_skip =
         select(guesses, max(longest_guess * invisible, trusted_share * abs(value) / field.numbers().stretch),
-               0.5 * invisible);
+               0.5 * unseen);
     course.note_guess(guesses);
     next.t = select(hops | is_stuck, reached + max(next.skip, tolerance), reached);
     next.wall = select(hops | (next.t >= next.wall), infinity, next.wall);
