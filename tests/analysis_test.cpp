@@ -226,6 +226,26 @@ TEST(Slope, HoldsOnRandomPrograms) {
     EXPECT_GT(proven, 50);
 }
 
+TEST(TurnCap, LeavesOutOnlyIterationsThatCannotBeSeen) {
+    const ir::Function full =
+        glsl::load_shader(ISOLUME_SOURCE_DIR "/examples/shaders/mandelbox.glsl", "map", {}).distance;
+    const field::Shape shape(full, {ir::literal(0.0F), ir::literal(2.0F)}, {}, {});
+    const auto cost_with = [&](float detail) {
+        const field::Field field = shape.seen_from({0, 0, 20}, detail);
+        ir::Interpreter capped(field.estimators.at(0).function);
+        Random random(3);
+        for (int trial = 0; trial < 3000; ++trial) {
+            const Vec3 point = random.point(6.5F);
+            ir::Values all = flatten(point);
+            all.insert(all.end(), field.constants.begin(), field.constants.end());
+            const float expected = shape.at({point.x.get(), point.y.get(), point.z.get()});
+            EXPECT_NEAR(capped.run(all)[0].as_float(), expected, detail / 8 + 0.02 * expected);
+        }
+        return capped.work();
+    };
+    EXPECT_LT(cost_with(1e-2F), cost_with(1e-5F) * 3 / 4);
+}
+
 TEST(Bounds, FitAShapeOfAnySizeAnywhere) {
     for (const auto& [center, radius] :
          {std::pair{0.0F, 1.0F}, {0.0F, 1e-5F}, {-3e4F, 50.0F}, {0.0F, 1e6F}, {7.0F, 0.01F}}) {

@@ -143,7 +143,8 @@ TEST(ChiSquare, LightTree) {
     Random random(5);
     std::vector<Light> lights(21);
     std::ranges::generate(lights, [&] {
-        return Light{random.point(4), random.below(2) * 0.3, Vec3(random.between(1, 9)), random.below(7) == 0};
+        return Light{random.point(4), random.below(2) == 0 ? 0 : 0.3, Vec3(random.between(1, 9)),
+                     random.below(7) == 0};
     });
     const BuiltLightTree built = build_light_tree(lights);
     const LightTree tree{{2}, {3}, built.depth};

@@ -5,6 +5,7 @@
 #include "staged/control.hpp"
 #include "staged/maths.hpp"
 
+#include <cmath>
 #include <map>
 
 namespace isolume::field {
@@ -54,6 +55,36 @@ Rewrite rewrite_select(Value condition, Value a, Value b) {
     return std::nullopt;
 }
 
+/// Something times a literal.
+struct Scaled {
+    Value base;
+    float factor;
+};
+
+Scaled as_scaled(Value value) {
+    if (const auto negated = builder().match(value, Op::Neg))
+        return {negated->a, -1};
+    const auto product = builder().match(value, Op::Mul);
+    return product && product->b.is_literal ? Scaled{product->a, product->b.as_float()} : Scaled{value, 1};
+}
+
+/// Two literal factors in a row become one.
+Rewrite merge_factors(Value a, Value b, Float addend) {
+    const auto [base, factor] = as_scaled(a);
+    const float merged = b.is_literal ? factor * b.as_float() : 0;
+    if (base == a || !std::isnormal(merged))
+        return std::nullopt;
+    return fma(Float(base), std::abs(merged - 1) < 3e-7F ? 1 : merged, addend).value;
+}
+
+bool is_sum_of_exponentials(Value value) {
+    if (const auto sum = builder().match(value, Op::Add))
+        return builder().match(sum->a, Op::Exp2)
+                   ? is_sum_of_exponentials(sum->b)
+                   : builder().match(sum->b, Op::Exp2) && is_sum_of_exponentials(sum->a);
+    return builder().match(value, Op::Exp2).has_value();
+}
+
 class Algebra : public ir::Rewriter {
 public:
     Algebra(const ir::Function& source, ir::Builder& target)
@@ -76,6 +107,14 @@ private:
         case Op::Fma:
             if (const auto squared = squared_length(x[0]); squared && x[0] == x[1])
                 return instruction.op == Op::Mul ? squared->value : (*squared + Float(x[2])).value;
+            if (!sloped_.contains(instruction.operands[0]))
+                return std::nullopt;
+            return merge_factors(x[0], x[1], instruction.op == Op::Fma ? Float(x[2]) : Float(0));
+        case Op::Exp2:
+            // Nested exponential smooth minima take a logarithm only to undo it.
+            if (const auto logarithm = builder().match(x[0], Op::Log2);
+                logarithm && is_sum_of_exponentials(logarithm->a))
+                return logarithm->a;
             return std::nullopt;
         case Op::Less:
         case Op::LessEqual:

@@ -73,7 +73,8 @@ public:
         return varying(range);
     }
 
-    Lifted join(const Lifted& a, const Lifted& b) {
+    Lifted join(const Lifted& a, const Lifted& b) { // NOLINT(readability-convert-member-functions-to-static)
+
         return std::visit(
             [&]<class T>(const T& first) { return varying(field::join(first, std::get<T>(b.range))); },
             a.range);
@@ -255,10 +256,10 @@ std::vector<Range> segment_coordinates(const Vec3& origin, const Vec3& direction
     for (size_t axis = 0; axis < 3; ++axis) {
         const Float first = fma(direction[axis], from, origin[axis]);
         const Float last = fma(direction[axis], to, origin[axis]);
-        box.low[axis] = min(first, last);
-        box.high[axis] = max(first, last);
+        box.low[axis] = at_most(first, last);
+        box.high[axis] = at_least(first, last);
         lines[axis] = {(first + last) * 0.5, (last - first) * 0.5,
-                       max(-box.low[axis], box.high[axis]) * (3 * unit_roundoff)};
+                       at_least(-box.low[axis], box.high[axis]) * (3 * unit_roundoff)};
     }
     std::vector<Range> coordinates = box_coordinates(box);
     for (size_t axis = 0; axis < 3; ++axis)

@@ -5,6 +5,7 @@
 #include "field/probe.hpp"
 #include "field/slope.hpp"
 #include "field/terms.hpp"
+#include "field/turn_cap.hpp"
 #include "ir/rewriter.hpp"
 #include "ir/simplify.hpp"
 #include "staged/control.hpp"
@@ -85,6 +86,8 @@ Shape::Shape(const ir::Function& function, const ir::Values& arguments, const Bo
     SplitFunction split = split_prelude(add_range_hints(apply_algebra(function)));
     distance_ = std::move(split.distance);
     constants_ = run_checked(split.prelude, arguments);
+    add_turn_cap(distance_);
+    constants_.push_back(ir::literal(no_turn_cap));
     // Finds most endless loops before the analyses spend their time in them.
     at({0.37F, 0.59F, 0.83F});
     find_terms();
@@ -146,13 +149,16 @@ void Shape::find_terms() {
         const Measurements measured = probe(part(joined({iteration.estimate}, iteration.orbit)), cut_, false);
         const bool is_proven = prove_slope(limit_loops(estimate), {}, {}).has_value();
         const bool is_fractal = measured.expansion > least_fractal_expansion;
-        if (!is_fractal && (is_proven || probe(estimate, cut_, true).ranges_win >= least_share_for_ranges))
+        const bool needs_no_term =
+            !is_fractal && (is_proven || probe(estimate, cut_, true).ranges_win >= least_share_for_ranges);
+        has_proven_iteration_ |= is_proven || needs_no_term;
+        if (needs_no_term)
             continue;
         // Sampling seldom lands inside a thin skin, but its depth shows in the range.
         const float bound = lowest_of_each(limit_loops(estimate))[0] / measured.slope;
         terms.push_back({iteration.estimate, measured.slope, !is_proven,
                          bound > -1e3F ? std::min(bound, 0.0F) : measured.deepest, measured.somewhere,
-                         is_proven ? std::nullopt : measure_reach(estimate)});
+                         is_proven ? std::nullopt : measure_reach(estimate), measured.points});
         estimates.push_back(iteration.estimate);
     }
     const ir::ValueSet estimated = dependents(distance_, estimates);
@@ -192,8 +198,29 @@ std::vector<Point> Shape::extent() const {
     return outline_of(result, measure_reach(part({result})).value_or(near_part(whole)));
 }
 
+uint32_t Shape::turn_cap(const Point& eye, float detail) const {
+    if (has_proven_iteration_)
+        return no_turn_cap;
+    uint32_t cap = 0;
+    for (const Term& term : terms_) {
+        if (!term.is_estimator)
+            continue;
+        const ir::Function estimate = ir::simplify(record_values([&] {
+            const auto point = parameter<Vec3>();
+            ir::Values constants = constants_;
+            constants.back() = parameter<Int>().value;
+            return evaluate({term.value}, point, constants, {});
+        }));
+        const float room = run_checked(estimate, joined(flatten(Vec3(eye)), {constants_.back()}))[0].as_float();
+        const float thinnest = detail > 0 ? detail * term.slope : thickening_angle * std::fmax(room, 0.0F);
+        cap = std::max(cap, measure_turn_cap(estimate, term.samples, share_of_thickness * thinnest));
+    }
+    return cap == 0 ? no_turn_cap : cap;
+}
+
 Field Shape::seen_from(const Point& eye, float detail) const {
     Field field{.constants = joined(constants_, flatten(Vec3(eye)))};
+    field.constants[constants_.size() - 1] = ir::literal(turn_cap(eye, detail));
     std::vector<Thickness> thicknesses;
     for (const Term& term : terms_) {
         const float by_angle = thickening_angle * length(Vec3(term.somewhere) - Vec3(eye)).get();

@@ -11,6 +11,9 @@ namespace isolume::field {
 /// A term that never goes negative is thickened by this angle, as seen from the camera.
 inline constexpr float thickening_angle = 2e-4F;
 
+/// An estimate is followed to this share of the thickness. Closer in, it changes nothing that shows.
+inline constexpr float share_of_thickness = 1.0F / 16;
+
 /// A part of the field whose slope is measured, because nothing can be proven about it.
 struct Estimator {
     ir::Function function; ///< (x, y, z, constants...) -> (estimate, overran)
@@ -56,10 +59,14 @@ private:
         Point somewhere{};
         /// Of an estimator that was measured to have an end.
         std::optional<Bounds> reach;
+        /// Where an estimator was measured.
+        std::vector<Point> samples;
     };
     using ChangeTerm = std::function<Float(size_t index, Float value)>;
 
     void find_terms();
+    /// The most turns that estimators need, to be seen from `eye` with this `detail`.
+    uint32_t turn_cap(const Point& eye, float detail) const;
     /// Records the code, with each term changed, and returns what has become of `results`.
     ir::Values evaluate(const ir::Values& results, const staged::Vec3& point, const ir::Values& constants,
                         const ChangeTerm& change) const;
@@ -71,10 +78,13 @@ private:
     ir::Values run_checked(const ir::Function& function, const ir::Values& arguments) const;
 
     ir::Function distance_;
+    /// The last is the cap on turns.
     ir::Values constants_;
     Bounds cut_;
     Location where_;
     std::vector<Term> terms_;
+    /// Some iteration is traced by proof, and so has to be run in full.
+    bool has_proven_iteration_ = false;
 };
 
 std::string endless_loop_message();

@@ -12,8 +12,6 @@ using namespace staged;
 /// A few roundings of a coordinate, and of a distance along the ray.
 constexpr float coordinate_resolution = 8 * unit_roundoff;
 constexpr float distance_resolution = 16 * unit_roundoff;
-/// An estimate is followed to this share of the thickness. Closer in, it changes nothing that shows.
-constexpr float share_of_thickness = 1.0F / 16;
 
 /// Enough for a ray whose steps grow with its distance to reach the end of the world.
 constexpr uint32_t steps_before_horizon = 100;

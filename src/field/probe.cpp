@@ -97,7 +97,7 @@ Measurements probe(const ir::Function& function, const Bounds& region, bool try_
                     tangents.push_back(
                         {point, normalize(cross(sample.gradient, random_vector())) * (2 * distance)});
             }
-            result.somewhere = on_host(point);
+            result.somewhere = result.points.emplace_back(on_host(point));
             point = point - sample.gradient * (0.6F * distance / slope);
         }
     }

@@ -14,6 +14,8 @@ struct Measurements {
     float deepest = 0;
     /// Near the surface.
     Point somewhere{};
+    /// All that were tried.
+    std::vector<Point> points;
     /// The share of points at which ranges prove a longer step than the value does.
     float ranges_win = 0;
 };

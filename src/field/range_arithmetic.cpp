@@ -32,18 +32,20 @@ void admit_nan(Range& result, Bool possible) {
 }
 
 /// The extremes of an operation that is monotonic in each operand.
-template <class Low, class High> Range over_corners(const Range& a, const Range& b, Low low, High high) {
-
+template <class Low, class High>
+Range over_corners(const Range& a, const Range& b, Low low, High high, bool gives_numbers) {
     Range result;
     if (b.is_point() && (b.known.is_non_negative || b.low.value.is_literal) && b.known.is_finite()) {
         const bool rises = b.known.is_non_negative || b.low.get() >= 0;
         result.low = low(rises ? a.low : a.high, b.low);
         result.high = high(rises ? a.high : a.low, b.low);
     } else {
-        result.low =
-            min(min(low(a.low, b.low), low(a.high, b.low)), min(low(a.low, b.high), low(a.high, b.high)));
-        result.high =
-            max(max(high(a.low, b.low), high(a.high, b.low)), max(high(a.low, b.high), high(a.high, b.high)));
+        const auto lesser = [&](Float p, Float q) { return gives_numbers ? at_most(p, q) : min(p, q); };
+        const auto greater = [&](Float p, Float q) { return gives_numbers ? at_least(p, q) : max(p, q); };
+        result.low = lesser(lesser(low(a.low, b.low), low(a.high, b.low)),
+                            lesser(low(a.low, b.high), low(a.high, b.high)));
+        result.high = greater(greater(high(a.low, b.low), high(a.high, b.low)),
+                              greater(high(a.low, b.high), high(a.high, b.high)));
     }
     return result;
 }
@@ -94,8 +96,8 @@ Line lesser_line(const Range& a, const Range& b, const Range& result) {
     const Float half_gap = -0.5 * least * weight;
     const Line blend{
         mix(p.center, q.center, weight) - half_gap, mix(p.slope, q.slope, weight),
-        fma(max(a.magnitude(), b.magnitude()), 2 * rounding, mix(p.error, q.error, weight) + half_gap)};
-    Line line = select(most <= 0, p, select(least >= 0, q, blend));
+        fma(at_least(a.magnitude(), b.magnitude()), 2 * rounding, mix(p.error, q.error, weight) + half_gap)};
+    const Line line = select(most <= 0, p, select(least >= 0, q, blend));
     // A NaN hands over to the other operand, which the line may have left out.
     const Bool hands_over = (a.may_be_nan & (least < 0)) | (b.may_be_nan & (most > 0));
     const Range level{result.low, result.high};
@@ -115,7 +117,7 @@ Range Range::exactly(Float x, bool is_ordinary) {
 }
 
 Float Range::magnitude() const {
-    return is_point() ? abs(low) : known.is_non_negative ? high : max(-low, high);
+    return is_point() ? abs(low) : known.is_non_negative ? high : at_least(-low, high);
 }
 
 Line Range::any_line() const {
@@ -124,7 +126,7 @@ Line Range::any_line() const {
     if (is_point())
         return {low, 0, 0};
     const Float center = fma(low, 0.5, high * 0.5);
-    return {center, 0, max(unfused_sub(high, center), unfused_sub(center, low))};
+    return {center, 0, at_least(unfused_sub(high, center), unfused_sub(center, low))};
 }
 
 Range Range::tight() const {
@@ -132,10 +134,10 @@ Range Range::tight() const {
         return *this;
     Range result = *this;
     const Float reach = (abs(line->slope) + line->error) * (1 + 0x1p-10);
-    // An infinite center gives NaN here, which min and max pass over.
+    // An infinite center gives NaN here, which gives way to the bounds.
     const Float margin = fma(line->center, 0, reach);
-    result.low = min(max(low, unfused_sub(line->center, margin)), high);
-    result.high = max(min(high, unfused_add(line->center, margin)), result.low);
+    result.low = at_most(at_least(unfused_sub(line->center, margin), low), high);
+    result.high = at_least(at_most(unfused_add(line->center, margin), high), result.low);
     result.known.is_loose = false;
     return result;
 }
@@ -175,7 +177,7 @@ Range multiply_add(const Range& a, const Range& b, const Range& c) {
     Range result =
         x.known.is_non_negative && y.known.is_non_negative && x.known.is_finite() && y.known.is_finite()
             ? Range{low(x.low, y.low), high(x.high, y.high)}
-            : over_corners(x, y, low, high);
+            : over_corners(x, y, low, high, x.known.is_finite() && y.known.is_finite());
     // An infinite addend can turn one corner into NaN and so hide that side's extreme.
     if (!c.known.is_finite() && !(x.known.is_finite() && y.known.is_finite())) {
         result.low = select(c.low == -infinity, -infinity, result.low);
@@ -188,7 +190,7 @@ Range multiply_add(const Range& a, const Range& b, const Range& c) {
 
 Range square_add(const Range& a, const Range& c) {
     const Range x = a.tight();
-    const Float least = x.known.is_non_negative ? x.low : max(max(x.low, -x.high), 0);
+    const Float least = x.known.is_non_negative ? x.low : at_least(at_least(x.low, -x.high), 0);
     return finish_product({fma(least, least, c.low), fma(x.magnitude(), x.magnitude(), c.high)}, x, x, c, true);
 }
 
@@ -203,7 +205,7 @@ Range mix(const Range& first, const Range& second, const Range& share) {
         const Bool b_rises = is_blend ? true : s >= 0;
         return mix(select(a_rises ^ upper, a.low, a.high), select(b_rises ^ upper, b.low, b.high), s);
     };
-    const Float weight_of_a = max(abs(1 - t.low), abs(1 - t.high));
+    const Float weight_of_a = at_least(abs(1 - t.low), abs(1 - t.high));
     const Float noise = (weight_of_a * a.magnitude() + t.magnitude() * b.magnitude()) * (2 * rounding);
     const Float widening = select(t.low == t.high, 0, noise);
     Range result{min(at(t.low, false), at(t.high, false)) - widening,
@@ -233,7 +235,7 @@ Range divide(const Range& dividend, const Range& divisor) {
     const Range a = dividend.tight();
     const Range b = divisor.tight();
     const auto quotient = [](Float p, Float q) { return p / q; };
-    Range result = over_corners(a, b, quotient, quotient);
+    Range result = over_corners(a, b, quotient, quotient, false);
     // A zero may have either sign, so even one at the end of the divisor's range is a pole on both sides,
     // unless the divisor cannot be negative.
     const Bool has_pole = has_zero(b);
@@ -249,7 +251,7 @@ Range divide(const Range& dividend, const Range& divisor) {
         const Float inverse = 1 / q.center;
         const Float k = p.center * inverse;
         const Float slope = (p.slope - times(k, q.slope)) * inverse;
-        const Float least = max(max(b.low, -b.high), 0);
+        const Float least = at_least(at_least(b.low, -b.high), 0);
         const Float rest = p.error + times(abs(k), q.error) + times(abs(slope), abs(q.slope) + q.error);
         result.line = {k, slope, (rest + fma(abs(k), b.magnitude(), a.magnitude()) * (2 * rounding)) / least};
     }
@@ -261,7 +263,7 @@ Range absolute(const Range& operand) {
         return operand;
     const Range a = operand.tight();
     Range result = a;
-    result.low = max(max(a.low, -a.high), 0);
+    result.low = at_least(at_least(a.low, -a.high), 0);
     result.high = a.magnitude();
     result.known.is_non_negative = true;
     if (a.line) {
@@ -279,11 +281,11 @@ Range absolute(const Range& operand) {
 Range minimum(const Range& first, const Range& second) {
     const Range a = first.tight();
     const Range b = second.tight();
-    Range result{.low = min(select(a.is_nan, b.low, a.low), select(b.is_nan, a.low, b.low)),
+    Range result{.low = at_most(select(a.is_nan, b.low, a.low), select(b.is_nan, a.low, b.low)),
                  .may_be_nan = a.may_be_nan & b.may_be_nan,
                  .is_nan = a.is_nan & b.is_nan};
-    const Float either = max(a.high, b.high);
-    result.high = min(select(a.may_be_nan, either, a.high), select(b.may_be_nan, either, b.high));
+    const Float either = at_least(a.high, b.high);
+    result.high = at_most(select(a.may_be_nan, either, a.high), select(b.may_be_nan, either, b.high));
     result.high = select(a.is_nan, b.high, select(b.is_nan, a.high, result.high));
     result.known = {std::max(a.known.magnitude, b.known.magnitude),
                     a.known.is_non_negative && b.known.is_non_negative};
@@ -304,7 +306,8 @@ Range maximum(const Range& a, const Range& b) {
 }
 
 Range join(const Range& a, const Range& b) {
-    Range result{min(a.low, b.low), max(a.high, b.high), a.may_be_nan | b.may_be_nan, a.is_nan & b.is_nan};
+    Range result{at_most(a.low, b.low), at_least(a.high, b.high), a.may_be_nan | b.may_be_nan,
+                 a.is_nan & b.is_nan};
     result.known = {std::max(a.known.magnitude, b.known.magnitude),
                     a.known.is_non_negative && b.known.is_non_negative, a.known.is_loose || b.known.is_loose};
     if (a.line || b.line) {

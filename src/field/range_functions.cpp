@@ -94,8 +94,8 @@ Range sine(const Range& operand, bool is_cosine) {
     const Bool has_peak = (!is_point) & (is_wild | (first <= floor(last)));
     const Bool has_trough = (!is_point) & (is_wild | (first - 0.5 <= floor(last - 0.5)));
     const Float widening = unless_point(a, 2 * sine_absolute_error);
-    Range result{select(has_trough, -1, max(min(at_low, at_high) - widening, -1)),
-                 select(has_peak, 1, min(max(at_low, at_high) + widening, 1)), a.may_be_nan, a.is_nan};
+    Range result{select(has_trough, -1, at_least(at_most(at_low, at_high) - widening, -1)),
+                 select(has_peak, 1, at_most(at_least(at_low, at_high) + widening, 1)), a.may_be_nan, a.is_nan};
     if (!a.known.is_finite())
         result.may_be_nan = result.may_be_nan | (a.magnitude() == infinity);
     result.known = {1};
@@ -117,7 +117,8 @@ Range arctangent(const Range& y_operand, const Range& x_operand) {
     const Line u = Range{x.low, x.high}.any_line();
     const Bool is_point = (x.low == x.high) & (y.low == y.high);
     const Float angle = atan2(select(is_point, y.low, v.center), select(is_point, x.low, u.center));
-    const Float nearest_squared = square(max(max(x.low, -x.high), 0)) + square(max(max(y.low, -y.high), 0));
+    const Float nearest_squared =
+        square(at_least(at_least(x.low, -x.high), 0)) + square(at_least(at_least(y.low, -y.high), 0));
     const Float inverse = 1 / (square(u.center) + square(v.center));
     const Float by_x = -v.center * inverse;
     const Float by_y = u.center * inverse;
@@ -160,12 +161,12 @@ Range modulo(const Range& dividend, const Range& divisor) {
     const bool is_exact = b.is_point() && b.low.value.is_literal && std::frexp(b.low.get(), &exponent) == 0.5F;
     const Float spill =
         is_exact ? 0 : fma(a.magnitude(), 2 * unit_roundoff, b.magnitude() * (2 * unit_roundoff));
-    Range wrapped{max(direct.low, min(b.low, 0) - spill),
-                  min(direct.high, max(b.high, 0) + spill),
-                  direct.may_be_nan,
-                  direct.is_nan,
-                  std::nullopt,
-                  direct.known};
+    const Range wrapped{max(direct.low, min(b.low, 0) - spill),
+                        min(direct.high, max(b.high, 0) + spill),
+                        direct.may_be_nan,
+                        direct.is_nan,
+                        std::nullopt,
+                        direct.known};
     const Bool may_overflow = quotient.known.is_finite() ? false : quotient.magnitude() == infinity;
     Range result = select((quotient.low == quotient.high) | may_overflow, direct, wrapped);
     result.known.is_loose = false;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <ranges>
 
 namespace isolume::field {
 namespace {
@@ -31,30 +32,6 @@ bool bends(const Instruction& instruction, const ir::ValueSet& fed, const ir::Va
     default:
         return is_pure(instruction.op) && fed.contains_any(x) && instruction.results[0].type == ir::Type::Float;
     }
-}
-
-/// Whether some state of the loop comes back to itself through a fold or a curve.
-bool iterates(const ir::Function& function, const Instruction& loop, const ir::ValueSet& varying,
-              const ir::ValueSet& sloped) {
-    const ir::Block& body = loop.blocks[0];
-    for (size_t i = 0; i < body.parameters.size(); ++i) {
-        if (!sloped.contains(body.parameters[i]))
-            continue;
-        const ir::ValueSet fed = dependents(function, {body.parameters[i]});
-        // A smooth union also feeds its total back, but an orbit mixes several coordinates.
-        if (std::ranges::count_if(body.parameters, [&](ir::Value other) {
-                return sloped.contains(other) && fed.contains(other);
-            }) < 2)
-            continue;
-        ir::Values bent;
-        for_each_instruction(body, [&](const Instruction& instruction) {
-            if (bends(instruction, fed, varying))
-                std::ranges::copy(instruction.results, std::back_inserter(bent));
-        });
-        if (dependents(function, bent).contains(body.yields[i]))
-            return true;
-    }
-    return false;
 }
 
 void for_each_operand(const Instruction& instruction, const std::function<void(ir::Value)>& visit) {
@@ -101,6 +78,29 @@ ir::Value find_estimate(const ir::Function& function, size_t source, const ir::V
 
 } // namespace
 
+bool iterates(const ir::Function& function, const Instruction& loop, const ir::ValueSet& varying,
+              const ir::ValueSet& sloped) {
+    const ir::Block& body = loop.blocks[0];
+    for (size_t i = 0; i < body.parameters.size(); ++i) {
+        if (!sloped.contains(body.parameters[i]))
+            continue;
+        const ir::ValueSet fed = dependents(function, {body.parameters[i]});
+        // A smooth union also feeds its total back, but an orbit mixes several coordinates.
+        if (std::ranges::count_if(body.parameters, [&](ir::Value other) {
+                return sloped.contains(other) && fed.contains(other);
+            }) < 2)
+            continue;
+        ir::Values bent;
+        for_each_instruction(body, [&](const Instruction& instruction) {
+            if (bends(instruction, fed, varying))
+                std::ranges::copy(instruction.results, std::back_inserter(bent));
+        });
+        if (dependents(function, bent).contains(body.yields[i]))
+            return true;
+    }
+    return false;
+}
+
 std::vector<Iteration> find_iterations(const ir::Function& function) {
     const ir::ValueSet varying = find_varying(function);
     const ir::ValueSet sloped = find_sloped(function);
@@ -131,17 +131,16 @@ ir::Values find_union_terms(const ir::Function& function) {
     ir::ValueSet in_union(function);
     in_union.insert(function.body.yields[0]);
     ir::Values terms;
-    for (auto instruction = function.body.instructions.rbegin();
-         instruction != function.body.instructions.rend(); ++instruction)
-        for (const ir::Value result : instruction->results) {
+    for (const Instruction& instruction : std::views::reverse(function.body.instructions))
+        for (const ir::Value result : instruction.results) {
             if (!in_union.contains(result) || !varying.contains(result))
                 continue;
-            const bool is_scaling = instruction->op == Op::Mul && instruction->operands[1].is_literal &&
-                                    instruction->operands[1].as_float() > 0;
-            if (instruction->op != Op::Min && !is_scaling)
+            const bool is_scaling = instruction.op == Op::Mul && instruction.operands[1].is_literal &&
+                                    instruction.operands[1].as_float() > 0;
+            if (instruction.op != Op::Min && !is_scaling)
                 terms.push_back(result);
             else
-                std::ranges::for_each(instruction->operands,
+                std::ranges::for_each(instruction.operands,
                                       [&](ir::Value operand) { in_union.insert(operand); });
         }
     return terms;

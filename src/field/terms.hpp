@@ -1,7 +1,7 @@
 // Finds the parts of a field that need their own treatment, from its structure alone.
 #pragma once
 
-#include "ir/ir.hpp"
+#include "ir/dependence.hpp"
 
 namespace isolume::field {
 
@@ -12,6 +12,10 @@ struct Iteration {
     /// The floats that come out of the loop.
     ir::Values orbit;
 };
+
+/// Whether some state of the loop comes back to itself through a fold or a curve.
+bool iterates(const ir::Function& function, const ir::Instruction& loop, const ir::ValueSet& varying,
+              const ir::ValueSet& sloped);
 
 std::vector<Iteration> find_iterations(const ir::Function& function);
 

@@ -96,14 +96,13 @@ private:
         }
 
         /// Sets them, or where `also` holds, widens them to cover these too.
-        void include(Lifteds values, Bool also) {
+        void include(const Lifteds& values, Bool also) {
             if constexpr (!Domain::is_exact) {
                 const ir::Values alone = pack(values);
-                const Lifteds before = get();
+                Lifteds both = get();
                 for (size_t i = 0; i < values.size(); ++i)
-                    if (shapes_[i].varying)
-                        values[i] = walk_.domain_.join(before[i], values[i]);
-                variables_.set(select(also, pack(values), alone));
+                    both[i] = shapes_[i].varying ? walk_.domain_.join(both[i], values[i]) : values[i];
+                variables_.set(select(also, pack(both), alone));
             } else {
                 set(values);
             }

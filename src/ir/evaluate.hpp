@@ -38,6 +38,8 @@ inline uint32_t evaluate(Op op, uint32_t a, uint32_t b, uint32_t c) {
     // As on GPUs, a NaN loses to a number.
     case Op::Min: return x < y || std::isnan(y) ? a : b;
     case Op::Max: return x > y || std::isnan(y) ? a : b;
+    case Op::AtMost: return x < y ? a : b;
+    case Op::AtLeast: return x > y ? a : b;
     case Op::Sqrt: return bits(std::sqrt(x));
     case Op::Floor: return bits(std::floor(x));
     case Op::Round: return bits(std::nearbyint(x));

@@ -112,6 +112,8 @@ std::optional<Value> apply_identities(Builder& builder, const Expression& e) {
         if (const Value bare = strip_sign(builder, e.a); bare != e.a)
             return builder.pure(Op::Abs, bare);
         return when(builder.match(e.a, Op::Sqrt).has_value(), e.a);
+    case Op::AtMost:
+    case Op::AtLeast:
     case Op::Min:
     case Op::Max: return when(e.a == e.b, e.a);
     case Op::Neg:

@@ -15,6 +15,8 @@ const OpInfo& info(Op op) {
         {"abs", 1, false, 1},
         {"min", 2, true, 1},
         {"max", 2, true, 1},
+        {"at_most", 2, false, 1},
+        {"at_least", 2, false, 1},
         {"sqrt", 1, false, 4},
         {"floor", 1, false, 1},
         {"round", 1, false, 1},

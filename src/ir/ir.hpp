@@ -40,6 +40,10 @@ enum class Op : uint8_t {
     Abs,
     Min,
     Max,
+    /// `Min` and `Max` for a second operand that is not NaN; if it is, the result is either operand. Most
+    /// processors do these in one instruction, and those in three.
+    AtMost,
+    AtLeast,
     Sqrt,
     Floor,
     Round,

@@ -93,6 +93,7 @@ Variables::~Variables() {
 
 Value Variables::get(size_t index) const { return current()->get(first_ + index); }
 
+// NOLINTNEXTLINE(readability-make-member-function-const): it changes the variable
 void Variables::set(size_t index, Value value) {
     require(index < count_ && get(index).type == value.type, "wrong value for this variable");
     current()->variables[first_ + index] = value;

@@ -15,6 +15,7 @@ template <class T>
 concept Record = std::is_class_v<T> && std::is_trivially_copyable_v<T> &&
                  std::has_unique_object_representations_v<T> && sizeof(T) % sizeof(ir::Value) == 0;
 
+// NOLINTNEXTLINE(bugprone-sizeof-expression): a lone value is a record too
 template <Record T> inline constexpr uint32_t word_count = sizeof(T) / sizeof(ir::Value);
 
 /// Where a member starts in its record, in words: `word_offset(&Ray::direction)`.

@@ -55,6 +55,8 @@ Float fma(Float a, Float b, Float c) { return apply<Float>(Op::Fma, a, b, c); }
 Float abs(Float a) { return apply<Float>(Op::Abs, a); }
 Float min(Float a, Float b) { return apply<Float>(Op::Min, a, b); }
 Float max(Float a, Float b) { return apply<Float>(Op::Max, a, b); }
+Float at_most(Float x, Float limit) { return apply<Float>(Op::AtMost, x, limit); }
+Float at_least(Float x, Float limit) { return apply<Float>(Op::AtLeast, x, limit); }
 Float sqrt(Float a) { return apply<Float>(Op::Sqrt, a); }
 Float floor(Float a) { return apply<Float>(Op::Floor, a); }
 Float round(Float a) { return apply<Float>(Op::Round, a); }

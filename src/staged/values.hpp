@@ -72,6 +72,9 @@ Float abs(Float a);
 /// Of a number and a NaN, these give the number.
 Float min(Float a, Float b);
 Float max(Float a, Float b);
+/// The same, and quicker, for a `limit` that is known to be a number.
+Float at_most(Float x, Float limit);
+Float at_least(Float x, Float limit);
 Float sqrt(Float a);
 Float floor(Float a);
 /// Ties go to the even neighbour.

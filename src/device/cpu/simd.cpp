@@ -174,6 +174,8 @@ Value* Simd::apply_to_part(Op op, llvm::ArrayRef<Value*> operands) {
     case Op::Abs: return code.CreateUnaryIntrinsic(Intrinsic::fabs, a);
     case Op::Min:
     case Op::Max: return extremum(op, a, b);
+    case Op::AtMost: return code.CreateSelect(code.CreateFCmpOLT(a, b), a, b);
+    case Op::AtLeast: return code.CreateSelect(code.CreateFCmpOGT(a, b), a, b);
     case Op::Sqrt: return code.CreateUnaryIntrinsic(Intrinsic::sqrt, a);
     case Op::Floor: return code.CreateUnaryIntrinsic(Intrinsic::floor, a);
     case Op::Round: return code.CreateUnaryIntrinsic(Intrinsic::nearbyint, a);

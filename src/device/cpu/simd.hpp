@@ -58,7 +58,7 @@ private:
     llvm::Value* extremum(ir::Op op, llvm::Value* a, llvm::Value* b);
     llvm::Value* divide(bool is_signed, llvm::Value* a, llvm::Value* b);
     llvm::Value* saturate_to_int(llvm::Value* x);
-    llvm::Type* shaped_like(llvm::Value* value, llvm::Type* element) {
+    static llvm::Type* shaped_like(llvm::Value* value, llvm::Type* element) {
         return value->getType()->getWithNewType(element);
     }
 };
