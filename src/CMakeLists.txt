@@ -35,7 +35,6 @@ add_room(image USES base LINKS OpenEXR::OpenEXR PNG::PNG TBB::tbb)
 add_room(scene USES image LINKS tomlplusplus::tomlplusplus)
 add_room(optics USES staged scene)
 add_room(render USES field optics LINKS embree TBB::tbb)
-target_compile_definitions(isolume_render PRIVATE "EMBREE_HEADER=<embree${EMBREE_VERSION_MAJOR}/rtcore.h>")
 add_room(api USES glsl render LINKS TBB::tbb)
 add_room(app USES api LINKS nlohmann_json::nlohmann_json)
 

@@ -23,7 +23,7 @@ struct Ray {
 struct Outcome {
     Bool has_hit, ran_out;
     field::SurfaceHit hit;
-    /// The first dense sample on the other side, or infinity.
+    /// The first dense sample in a visible stretch of the other side, or infinity.
     Float first_change;
     /// The least magnitude of the function near the hit, or 0 if it changes sign there.
     Float nearest_to_zero;
@@ -74,7 +74,11 @@ Outcome check_by_sampling(Outcome outcome, const Ray& ray, const std::function<F
     Var<Float> first_change(infinity);
     repeat(samples, [&](Int i) {
         const Float t = to_float(i) * (reach / static_cast<float>(samples));
-        first_change = select((at(t) <= 0) ^ starts_solid, t, infinity);
+        const auto has_changed = [&](float ahead) { return (at(t + ahead) <= 0) ^ starts_solid; };
+        // Specks thinner than the march's invisible length may be skipped.
+        branch(has_changed(0), [&] {
+            first_change = select(has_changed(5e-5F) & has_changed(1e-4F) & has_changed(2e-4F), t, infinity);
+        });
         break_if(*first_change < infinity);
     });
     Var<Float> nearest(infinity);

@@ -1,6 +1,10 @@
 #include "render/box_tree.hpp"
 
-#include EMBREE_HEADER
+#if __has_include(<embree4/rtcore.h>)
+#include <embree4/rtcore.h>
+#else
+#include <embree3/rtcore.h>
+#endif
 
 #include <memory>
 
