@@ -29,9 +29,18 @@ add_room(ir USES base)
 add_room(staged USES ir)
 add_room(device USES staged LINKS llvm_jit TBB::tbb)
 add_room(glsl USES staged
-         LINKS glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits SPIRV-Headers::SPIRV-Headers)
+         LINKS glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits SPIRV-Headers::SPIRV-Headers
+               nlohmann_json::nlohmann_json)
+file(GLOB_RECURSE built_in_files CONFIGURE_DEPENDS glsl/built_in/*)
+add_custom_command(
+  OUTPUT "${generated}/built_in_files.cpp"
+  COMMAND "${CMAKE_COMMAND}" "-DFILES=${built_in_files}" "-DROOT=${CMAKE_CURRENT_SOURCE_DIR}/glsl/built_in"
+          "-DOUTPUT=${generated}/built_in_files.cpp" -P "${PROJECT_SOURCE_DIR}/cmake/Embed.cmake"
+  DEPENDS ${built_in_files}
+  VERBATIM)
+target_sources(isolume_glsl PRIVATE "${generated}/built_in_files.cpp")
 add_room(field USES device)
-add_room(image USES base LINKS OpenEXR::OpenEXR PNG::PNG TBB::tbb)
+add_room(image USES base LINKS OpenEXR::OpenEXR PNG::PNG PkgConfig::stb TBB::tbb)
 add_room(scene USES image LINKS tomlplusplus::tomlplusplus)
 add_room(optics USES staged scene)
 add_room(render USES field optics LINKS embree TBB::tbb)

@@ -2,11 +2,12 @@
 #include "field/field.hpp"
 #include "field/gradient.hpp"
 #include "field/passes.hpp"
-#include "glsl/shader.hpp"
+
 #include "ir/simplify.hpp"
 #include "staged/transcendentals.hpp"
 #include "support/kernels.hpp"
 #include "support/random_program.hpp"
+#include "support/shaders.hpp"
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
@@ -178,8 +179,8 @@ TEST(Algebra, AndThePreludeKeepResultsWithinRounding) {
 }
 
 field::Field analyse(const std::string& body) {
-    const glsl::Shader shader = glsl::compile_shader("float map(vec3 p) {" + body + "}", "a.glsl", "map", {});
-    return field::Shape(shader.distance, {ir::literal(0.0F)}, {}, {}).seen_from({0, 0, 5}, 0);
+    const glsl::Subject shader = subject_of("float map(vec3 p) {" + body + "}");
+    return field::Shape(shader.distance, shader.arguments, {}, {}).seen_from({0, 0, 5}, 0);
 }
 
 TEST(Slope, IsProvenForExactDistances) {
@@ -228,7 +229,7 @@ TEST(Slope, HoldsOnRandomPrograms) {
 
 TEST(TurnCap, LeavesOutOnlyIterationsThatCannotBeSeen) {
     const ir::Function full =
-        glsl::load_shader(ISOLUME_SOURCE_DIR "/examples/shaders/mandelbox.glsl", "map", {}).distance;
+        subject_of("#include <isolume.glsl>\nfloat map(vec3 p) { return mandelbox(p, 2.0, 32); }");
     const field::Shape shape(full, {ir::literal(0.0F), ir::literal(2.0F)}, {}, {});
     const auto cost_with = [&](float detail) {
         const field::Field field = shape.seen_from({0, 0, 20}, detail);

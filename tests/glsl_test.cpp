@@ -1,7 +1,8 @@
-#include "glsl/shader.hpp"
+
 #include "ir/interpreter.hpp"
 #include "support/kernels.hpp"
 #include "support/scenes.hpp"
+#include "support/shaders.hpp"
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
@@ -14,14 +15,12 @@ using testing::HasSubstr;
 
 /// By the interpreter and by a kernel, which must agree.
 std::vector<float> evaluate(const std::string& source, const std::vector<Vec3>& points, float time = 0) {
-    const glsl::Shader shader = glsl::compile_shader(source, "a.glsl", "map", {});
+    const glsl::Subject shader = subject_of(source, time);
     ir::verify(shader.distance);
     Rows rows;
     for (const Vec3& point : points) {
         ir::Values& row = rows.emplace_back(flatten(point));
-        row.push_back(ir::literal(time));
-        for (const glsl::Parameter& parameter : shader.parameters)
-            row.insert(row.end(), parameter.value.begin(), parameter.value.end());
+        row.insert(row.end(), shader.arguments.begin(), shader.arguments.end());
     }
     const Rows compiled = run_compiled(shader.distance, rows);
     std::vector<float> values;
@@ -43,7 +42,7 @@ std::vector<float> sequence(const std::string& source, int count) {
 }
 
 std::string refusal(const std::string& source) {
-    return error_of([&] { glsl::compile_shader(source, "a.glsl", "map", {}); });
+    return error_of([&] { subject_of(source); });
 }
 
 using Floats = std::vector<float>;
@@ -219,7 +218,7 @@ TEST(Glsl, UniformsAreParametersAndTheClockNeedsNoDeclaration) {
         float map(vec3 p) { return doubled + float(n) + float(on) + iTime + time + u_time; })";
     EXPECT_EQ(evaluate(source, {{}}, 10)[0], 37);
     std::vector<std::string> listed;
-    for (const glsl::Parameter& parameter : glsl::compile_shader(source, "a.glsl", "map", {}).parameters)
+    for (const glsl::Parameter& parameter : glsl::compile_shader(source, "a.glsl", {}).parameters)
         listed.push_back(parameter.type + " " + parameter.name);
     EXPECT_THAT(listed, testing::UnorderedElementsAre("vec2 pair", "int n", "bool on"));
     EXPECT_EQ(evaluate("float time = 4.0; float map(vec3 p) { return time; }", {{}}, 10)[0], 4);
@@ -238,15 +237,14 @@ TEST(Glsl, ErrorsSayWhereAndWhy) {
     EXPECT_THAT(refusal("#version 330\n\nfloat map(vec3 p) {\n    return lenght(p);\n}"),
                 HasSubstr("a.glsl:4:12: 'lenght'"));
     EXPECT_THAT(refusal("float map(vec3 p) {\n    return 1.0;\n"), HasSubstr("a.glsl:2:"));
-    EXPECT_THAT(refusal("float scene(vec3 p) { return 1.0; }"), HasSubstr("--function: scene"));
-    EXPECT_THAT(refusal("\nvec2 map(vec3 p) { return p.xy; }"),
+    EXPECT_THAT(refusal("float a(vec3 p) { return 1.0; } float b(vec3 p) { return 2.0; }"),
+                HasSubstr("--function: a, b"));
+    EXPECT_THAT(refusal("\nvec2 map(vec2 p) { return p.xy; }"),
                 HasSubstr("a.glsl:2:6: the distance function must be"));
     EXPECT_THAT(refusal("float map(vec3 p) { return map(p); }"), HasSubstr("recursively"));
     EXPECT_THAT(refusal("float f(vec3 p);\nfloat map(vec3 p) { return f(p); }"), HasSubstr("has no body"));
-    EXPECT_THAT(refusal("uniform sampler2D t;\nfloat map(vec3 p) {\n  return texture(t, p.xy).x; }"),
-                HasSubstr("a.glsl:3:3: 't' is a texture"));
-    EXPECT_THAT(refusal("float map(vec3 p) { return gl_FragCoord.x; }"),
-                HasSubstr("'gl_FragCoord' is an input"));
+    EXPECT_THAT(refusal("uniform sampler2D t;\nfloat map(vec3 p) {\n  return textureGather(t, p.xy).x; }"),
+                HasSubstr("a.glsl:3:"));
     EXPECT_THAT(refusal("float map(vec3 p) { float a[100000000]; return a[int(p.x)]; }"), HasSubstr("limit"));
     EXPECT_THAT(refusal(" // nothing\n"), HasSubstr("empty"));
     std::string doubling = "float f0(float x) { return sin(x); }\n";

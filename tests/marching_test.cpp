@@ -1,11 +1,12 @@
 // No ray may pass a change of sign that dense sampling of the user's own function finds.
+#include "base/files.hpp"
 #include "field/segment_tracer.hpp"
 #include "field/sphere_tracer.hpp"
-#include "glsl/shader.hpp"
 #include "ir/rewriter.hpp"
 #include "ir/simplify.hpp"
 #include "support/kernels.hpp"
 #include "support/random_program.hpp"
+#include "support/shaders.hpp"
 
 #include <gmock/gmock.h>
 
@@ -141,12 +142,9 @@ class HardField : public testing::TestWithParam<std::string> {};
 
 TEST_P(HardField, HasNoHoles) {
     constexpr int rays = 4000;
-    const glsl::Shader shader =
-        glsl::load_shader(ISOLUME_SOURCE_DIR "/tests/fields/" + GetParam() + ".glsl", "map", {});
-    ir::Values arguments{ir::literal(0.0F)};
-    for (const glsl::Parameter& parameter : shader.parameters)
-        arguments.push_back(parameter.value[0]);
-    const Tally tally = march_and_sample(shader.distance, arguments, rays, 20'000);
+    const glsl::Subject shader =
+        subject_of(read_file(ISOLUME_SOURCE_DIR "/tests/fields/" + GetParam() + ".glsl", glsl::max_file_size));
+    const Tally tally = march_and_sample(shader.distance, shader.arguments, rays, 20'000);
     EXPECT_EQ(tally.is_measured, GetParam() == "mixed");
     EXPECT_GT(tally.hits, rays / 10);
     EXPECT_LE(tally.holes, tally.is_measured ? rays / 1000 : 0);

@@ -1,3 +1,5 @@
+#include <isolume/shapes.glsl>
+
 uniform float radius = 1.0;
 
-float map(vec3 p) { return length(p) - radius; }
+float map(vec3 p) { return sdSphere(p, radius); }

@@ -4,7 +4,7 @@
 namespace isolume {
 namespace {
 
-FieldReport::Parameter describe(const glsl::Parameter& parameter) {
+FieldReport::Parameter report_of(const glsl::Parameter& parameter) {
     FieldReport::Parameter described{parameter.name, parameter.type};
     for (const ir::Value value : parameter.value) {
         if (value.type == ir::Type::Bool)
@@ -28,18 +28,30 @@ field::Point with_open_ends(field::Point corner) {
 } // namespace
 
 Inspection inspect(const scene::Scene& scene, const Options& options) {
-    const PreparedScene prepared(scene, options.cache);
-    Inspection inspection{.camera = prepared.scene.camera, .has_studio_lighting = prepared.has_studio_lighting};
+    const PreparedScene prepared(scene, options);
+    Inspection inspection{.camera = prepared.scene.camera,
+                          .camera_source = prepared.camera_source,
+                          .has_studio_lighting = prepared.has_studio_lighting,
+                          .warnings = prepared.warnings};
     for (size_t i = 0; i < prepared.fields.size(); ++i) {
         const field::Field& field = prepared.fields[i];
+        const glsl::Shader& shader = prepared.shaders[i];
+        const glsl::Subject& subject = prepared.subjects[i];
         FieldReport report{.file = scene.fields[i].file.string(),
-                           .function = scene.fields[i].function,
+                           .dialect = std::string(describe(shader.passes.back().code.dialect)),
+                           .function = subject.function,
+                           .is_inline = subject.is_inline,
+                           .hit_threshold = {subject.threshold.width, subject.threshold.angle},
                            .marcher =
                                field.slope ? FieldReport::Marcher::Spheres : FieldReport::Marcher::Segments,
                            .slope = field.slope.value_or(0),
                            .estimators = static_cast<int>(field.estimators.size()),
-                           .thickened_terms = field.thickened_terms};
-        std::ranges::transform(prepared.parameters[i], std::back_inserter(report.parameters), describe);
+                           .thickened_terms = field.thickened_terms,
+                           .is_trusted = field.is_trusted};
+        std::ranges::transform(shader.parameters, std::back_inserter(report.parameters), report_of);
+        for (const glsl::Pass& pass : shader.passes)
+            for (const auto& [name, channel] : pass.channels)
+                report.channels.insert(name);
         if (!field.bounds.is_empty())
             report.bounds = {with_open_ends(field.bounds.low), with_open_ends(field.bounds.high)};
         inspection.fields.push_back(std::move(report));

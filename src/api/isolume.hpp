@@ -21,6 +21,7 @@ struct Options {
 
 struct Still {
     image::Image image;
+    image::Display display;
     std::string device;
     int threads = 0;
     uint64_t samples = 0;
@@ -45,8 +46,14 @@ struct FieldReport {
     };
     enum class Marcher : uint8_t { Spheres, Segments };
 
-    std::string file, function;
+    std::string file, dialect, function;
+    /// The distance is worked out in `function`'s march loop, and not returned by it.
+    bool is_inline = false;
     std::vector<Parameter> parameters;
+    /// The names of its samplers.
+    std::set<std::string> channels;
+    /// Of the shader's own march: a width, and an angle that grows with the distance. Zeros if it has none.
+    std::array<float, 2> hit_threshold{};
     /// In the field's own space. Infinite where no end was found, and missing if there is no solid at all.
     std::optional<std::array<std::array<float, 3>, 2>> bounds;
     Marcher marcher{};
@@ -55,13 +62,19 @@ struct FieldReport {
     /// The parts whose tracing is measured. If there are none, it is proven.
     int estimators = 0;
     int thickened_terms = 0;
+    /// All of it is marched as its author does, since proof would take too long.
+    bool is_trusted = false;
 };
+
+enum class CameraSource : uint8_t { Scene, Shader, Framed };
 
 struct Inspection {
     std::vector<FieldReport> fields;
     /// With all that was left open filled in.
     scene::Camera camera;
+    CameraSource camera_source{};
     bool has_studio_lighting = false;
+    std::vector<std::string> warnings;
 };
 
 /// What a render would make of the scene.

@@ -34,18 +34,17 @@ void assign(glsl::Parameter& parameter, const scene::ParameterValue& given) {
     }
 }
 
-void assign_all(const scene::Parameters& given, std::span<std::vector<glsl::Parameter>> shaders,
-                const std::string& owner) {
+void assign_all(const scene::Parameters& given, std::span<glsl::Shader> shaders, const std::string& owner) {
     for (const auto& [name, value] : given) {
         std::vector<std::string> names;
-        for (std::vector<glsl::Parameter>& parameters : shaders)
-            for (glsl::Parameter& parameter : parameters) {
+        for (glsl::Shader& shader : shaders)
+            for (glsl::Parameter& parameter : shader.parameters) {
                 names.push_back(parameter.name);
                 if (parameter.name == name)
                     assign(parameter, value);
             }
         if (std::ranges::count(names, name) == 0)
-            throw Error(value.where, fmt::format("no uniform '{}' can be set in {}{}", name, owner,
+            throw Error(value.where, fmt::format("no parameter '{}' can be set in {}{}", name, owner,
                                                  names.empty() ? ""
                                                                : fmt::format("; did you mean '{}'?",
                                                                              nearest_name(name, names))));
@@ -54,10 +53,21 @@ void assign_all(const scene::Parameters& given, std::span<std::vector<glsl::Para
 
 } // namespace
 
-void set_parameters(const scene::Scene& scene, std::vector<std::vector<glsl::Parameter>>& parameters) {
-    for (size_t i = 0; i < parameters.size(); ++i)
-        assign_all(scene.fields[i].params, {&parameters[i], 1}, scene.fields[i].file.string());
-    assign_all(scene.params, parameters, "any of the scene's shaders");
+glsl::Settings settings_for(const scene::Scene& scene, const scene::Field& field) {
+    glsl::Settings settings;
+    for (const scene::Parameters* given : {&field.params, &scene.params})
+        for (const auto& [name, value] : *given) {
+            std::vector<double>& numbers = settings[name] = {};
+            for (const auto& number : value.numbers)
+                numbers.push_back(std::visit([](auto x) -> double { return x; }, number));
+        }
+    return settings;
+}
+
+void set_parameters(const scene::Scene& scene, std::span<glsl::Shader> shaders) {
+    for (size_t i = 0; i < shaders.size(); ++i)
+        assign_all(scene.fields[i].params, shaders.subspan(i, 1), scene.fields[i].file.string());
+    assign_all(scene.params, shaders, "any of the scene's shaders");
 }
 
 } // namespace isolume

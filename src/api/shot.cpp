@@ -32,13 +32,14 @@ void add_corners(std::vector<Triple>& points, const Triple& low, const Triple& h
                              ((corner & 4) != 0 ? high : low)[2]}));
 }
 
-std::vector<Triple> corners_of_subject(const scene::Scene& scene, const std::vector<field::Shape>& shapes) {
+std::vector<Triple> corners_of_subject(const scene::Scene& scene,
+                                       const std::vector<field::Shape::Extent>& extents) {
     std::vector<Triple> points;
     std::vector<double> sizes;
-    for (size_t i = 0; i < shapes.size(); ++i) {
+    for (size_t i = 0; i < extents.size(); ++i) {
         field::Bounds box = field::Bounds::nothing();
-        for (const field::Point& point : shapes[i].extent()) {
-            points.push_back(scene.fields[i].transform.point({point[0], point[1], point[2]}));
+        for (const field::Point& point : extents[i].points) {
+            points.push_back(scene.fields[i].transform.point(scene::to_triple(point)));
             box.include({point, point});
         }
         if (!box.is_empty())
@@ -78,7 +79,8 @@ Triple fit(const scene::Scene& scene, const std::vector<Triple>& points, const T
            const Triple& away) {
     const Shot axes = aim(scene.camera, away, {});
     const double half_height = std::tan(scene::radians(scene.camera.fov) / 2) / margin;
-    const double half_width = half_height * scene.render.width / scene.render.height;
+    const double half_width =
+        half_height * scene.camera.pixel_aspect * scene.render.width / scene.render.height;
     double distance = 0;
     for (const Triple& point : points) {
         const Triple offset = point - look_at;
@@ -89,37 +91,45 @@ Triple fit(const scene::Scene& scene, const std::vector<Triple>& points, const T
     return look_at - axes.forward * distance;
 }
 
-/// About how far the fields are from a point; zero or less inside one.
-double room_at(const scene::Scene& scene, const std::vector<field::Shape>& shapes, const Triple& point) {
-    double room = staged::infinity;
-    for (size_t i = 0; i < shapes.size(); ++i) {
-        const scene::Transform& transform = scene.fields[i].transform;
-        room =
-            std::fmin(room, shapes[i].at(to_point(transform.inverse_point(point))) * transform.least_scale());
-    }
-    return room;
-}
-
 /// The share of the way to `look_at` that is empty, by a few samples.
-double open_share(const scene::Scene& scene, const std::vector<field::Shape>& shapes, const Triple& position,
-                  const Triple& look_at) {
+double open_share(const Surroundings& surroundings, const Triple& position, const Triple& look_at) {
     constexpr int samples = 16;
     for (int sample = 0; sample < samples; ++sample) {
         const double share = static_cast<double>(sample) / samples;
         const Triple point = position + (look_at - position) * share;
-        if (room_at(scene, shapes, point) <= 0)
+        if (surroundings.room_at(point) <= 0)
             return share;
     }
     return 1;
 }
 
-} // namespace
+/// The author looks at the nearest thing in the middle of the picture.
+Shot take_authors_shot(scene::Camera& camera, const scene::Camera& author, const Surroundings& surroundings) {
+    const auto take = [&](std::string_view key, auto member) {
+        if (!camera.given.contains(key))
+            camera.*member = author.*member;
+    };
+    take("up", &scene::Camera::up);
+    take("mirror", &scene::Camera::mirror);
+    take("fov", &scene::Camera::fov);
+    take("pixel_aspect", &scene::Camera::pixel_aspect);
+    take("shift", &scene::Camera::shift);
+    if (!camera.position && author.near < camera.far)
+        take("near", &scene::Camera::near);
+    const Triple eye = author.position.value_or(Triple{});
+    const Triple forward = author.look_at.value_or(Triple{}) - eye;
+    const Triple start = eye + forward * author.near;
+    const double room = std::abs(surroundings.room_at(start));
+    const double way =
+        room > 0 && room < 1e6 ? surroundings.reach(start, forward, 100 * room + 10).value_or(room) : 1;
+    const double distance = std::max(author.near + way, 1e-4 * (1 + length(eye)));
+    return aim(camera, camera.position.value_or(eye), camera.look_at.value_or(eye + forward * distance));
+}
 
-Shot choose_shot(const scene::Scene& scene, const std::vector<field::Shape>& shapes) {
+Shot frame(const scene::Scene& scene, const std::vector<field::Shape::Extent>& extents,
+           const Surroundings& surroundings) {
     const scene::Camera& camera = scene.camera;
-    if (camera.position && camera.look_at)
-        return aim(camera, *camera.position, *camera.look_at);
-    const std::vector<Triple> points = corners_of_subject(scene, shapes);
+    const std::vector<Triple> points = corners_of_subject(scene, extents);
     const Triple look_at = camera.look_at.value_or(center_of(points));
     if (camera.position)
         return aim(camera, *camera.position, look_at);
@@ -135,13 +145,38 @@ Shot choose_shot(const scene::Scene& scene, const std::vector<field::Shape>& sha
                 const Triple away =
                     rotated(rotated(front.forward * -1, normalize(side), -elevation), camera.up, azimuth);
                 const Triple position = look_at + (fit(scene, points, look_at, away) - look_at) * nearness;
-                const double share = open_share(scene, shapes, position, look_at);
+                const double share = open_share(surroundings, position, look_at);
                 if (share >= 0.4)
                     return aim(camera, position, look_at);
                 if (share > best_share)
                     std::tie(best, best_share) = std::tie(position, share);
             }
     return aim(camera, best, look_at);
+}
+
+Shot find_shot(scene::Scene& scene, const std::vector<field::Shape>& shapes,
+               const std::optional<AuthorsView>& author) {
+    if (scene.camera.position && scene.camera.look_at)
+        return aim(scene.camera, *scene.camera.position, *scene.camera.look_at);
+    const Surroundings surroundings(scene, shapes);
+    if (author && author->fit != AuthorsView::Fit::None)
+        return take_authors_shot(scene.camera, author->camera, surroundings);
+    std::vector<field::Shape::Extent> extents;
+    std::ranges::transform(shapes, std::back_inserter(extents), &field::Shape::extent);
+    // What has no end cannot be framed, so a guess at where the author stands is better.
+    if (author && std::ranges::all_of(extents, &field::Shape::Extent::is_endless))
+        return take_authors_shot(scene.camera, author->camera, surroundings);
+    return frame(scene, extents, surroundings);
+}
+
+} // namespace
+
+Shot choose_shot(scene::Scene& scene, const std::vector<field::Shape>& shapes,
+                 const std::optional<AuthorsView>& author) {
+    const Shot shot = find_shot(scene, shapes, author);
+    scene.camera.position = shot.position;
+    scene.camera.look_at = shot.look_at;
+    return shot;
 }
 
 optics::Camera lens_for(const scene::Scene& scene, const Shot& shot) {
@@ -151,33 +186,15 @@ optics::Camera lens_for(const scene::Scene& scene, const Shot& shot) {
             .forward = Vec3(shot.forward),
             .right = Vec3(shot.right),
             .up = Vec3(shot.up),
-            .center = {scene.render.width / 2.0, scene.render.height / 2.0},
+            .center = {scene.render.width / 2.0 - camera.shift[0] * scene.render.height / camera.pixel_aspect,
+                       (0.5 + camera.shift[1]) * scene.render.height},
             .pixel_size = 2 * std::tan(scene::radians(camera.fov) / 2) / scene.render.height,
+            .pixel_aspect = camera.pixel_aspect,
+            .rows = scene.render.height,
             .lens_radius = camera.aperture / 2,
             .focus_distance = camera.focus_distance.value_or(length(shot.look_at - shot.position)),
             .near = camera.near,
             .far = camera.far};
-}
-
-bool light_if_dark(scene::Scene& scene, const Shot& shot, const std::vector<field::Shape>& shapes,
-                   bool has_roof) {
-    const auto emits = [](const auto& object) { return object.material.emits(); };
-    if (scene.world || !scene.suns.empty() || !scene.point_lights.empty() ||
-        std::ranges::any_of(scene.fields, emits) || std::ranges::any_of(scene.planes, emits) ||
-        std::ranges::any_of(scene.spheres, emits))
-        return false;
-    const auto towards = [&](double right, double up, double back) {
-        return normalize(shot.right * right + shot.up * up - shot.forward * back);
-    };
-    scene.world = {.bottom = {0.06, 0.055, 0.055}, .top = {0.26, 0.30, 0.38}};
-    // A warm key from the upper left, and a cool rim from behind.
-    scene.suns = {{towards(-0.65, 0.7, 0.45), {2.6, 2.35, 2.0}}, {towards(0.8, 0.35, -0.45), {0.6, 0.7, 0.9}}};
-    if (const double room = room_at(scene, shapes, shot.position); has_roof || room <= 0) {
-        const double view = length(shot.look_at - shot.position);
-        const double distance = std::clamp(4 * std::abs(room), 0.03 * view, view);
-        scene.point_lights = {{shot.position, Triple{1, 0.92, 0.8} * (0.6 * distance * distance)}};
-    }
-    return true;
 }
 
 } // namespace isolume

@@ -1,6 +1,8 @@
-// The camera and the lighting for a scene that leaves them open.
+// The camera for a scene that leaves it open.
 #pragma once
 
+#include "api/pinhole.hpp"
+#include "api/surroundings.hpp"
 #include "field/field.hpp"
 #include "optics/camera.hpp"
 #include "scene/scene.hpp"
@@ -13,18 +15,11 @@ struct Shot {
     scene::Triple forward, right, up;
 };
 
-/// Keeps what the scene gives, and chooses the rest so that the objects fill the picture.
-Shot choose_shot(const scene::Scene& scene, const std::vector<field::Shape>& shapes);
+/// Keeps what the scene gives, and takes the rest from the `author` or else chooses it so that the objects fill
+/// the picture. The scene's camera is completed to match.
+Shot choose_shot(scene::Scene& scene, const std::vector<field::Shape>& shapes,
+                 const std::optional<AuthorsView>& author);
 
 optics::Camera lens_for(const scene::Scene& scene, const Shot& shot);
-
-/// Adds studio lighting to a scene with no world, light or emitter. Returns whether it did.
-/// Inside a solid, or under one that may go up for ever, that includes a lamp on the camera.
-bool light_if_dark(scene::Scene& scene, const Shot& shot, const std::vector<field::Shape>& shapes,
-                   bool has_roof);
-
-inline field::Point to_point(const scene::Triple& v) {
-    return {static_cast<float>(v[0]), static_cast<float>(v[1]), static_cast<float>(v[2])};
-}
 
 } // namespace isolume

@@ -19,16 +19,29 @@ constexpr int wrong_command_line = 2;
 class SceneOptions {
 public:
     void add_to(CLI::App& command) {
-        command.add_option("SCENE", path_, "A .toml scene, or a GLSL file with a distance function")
-            ->required();
+        command.add_option("SCENE", path_, "A .toml scene, a GLSL file, or a Shadertoy export")->required();
         command.add_option("--set", overrides_, "Override a scene key, as in --set camera.position=[0,0,3]")
             ->type_name("KEY=VALUE")
             ->allow_extra_args(false)
             ->check([](const std::string& text) {
                 return text.find('=') == std::string::npos ? "write it as KEY=VALUE" : "";
             });
-        command.add_option("--function", function_, "The distance function, if it is not 'map'")
+        command.add_option("--function", function_, "The distance function, where finding it needs help")
             ->type_name("NAME");
+        command
+            .add_option("-I,--include", include_folders_,
+                        "A folder that #include may read from; may be repeated")
+            ->type_name("FOLDER")
+            ->allow_extra_args(false)
+            ->check(CLI::ExistingDirectory.description(""));
+        command
+            .add_option("--channel", channels_,
+                        "Bind a picture to a sampler, as in --channel iChannel0=rock.png")
+            ->type_name("NAME=FILE")
+            ->allow_extra_args(false)
+            ->check([](const std::string& text) {
+                return text.find('=') == std::string::npos ? "write it as NAME=FILE" : "";
+            });
         command.add_option("--time", time_, "The shader's clock")
             ->type_name("SECONDS")
             ->check(within(-1e9, 1e9));
@@ -56,8 +69,13 @@ public:
         settings.seed = seed_.value_or(settings.seed);
         settings.time = time_.value_or(settings.time);
         settings.mode = mode_ ? scene::mode_names().at(*mode_) : settings.mode;
-        for (scene::Field& field : scene.fields)
+        for (scene::Field& field : scene.fields) {
             field.function = function_.value_or(field.function);
+            field.include_folders.insert(field.include_folders.end(), include_folders_.begin(),
+                                         include_folders_.end());
+            for (const std::string& binding : channels_)
+                field.channels[binding.substr(0, binding.find('='))] = binding.substr(binding.find('=') + 1);
+        }
         return scene;
     }
 
@@ -85,7 +103,7 @@ private:
     }
 
     std::filesystem::path path_;
-    std::vector<std::string> overrides_;
+    std::vector<std::string> overrides_, include_folders_, channels_;
     std::optional<std::string> function_, mode_;
     std::optional<double> time_;
     std::optional<std::pair<uint32_t, uint32_t>> size_;
@@ -101,6 +119,11 @@ std::string format_problem(const std::string& path) {
     }
 }
 
+void warn(const std::vector<std::string>& warnings) {
+    for (const std::string& warning : warnings)
+        fmt::print(stderr, "warning: {}\n", warning);
+}
+
 void render(const SceneOptions& scene, std::vector<std::filesystem::path> outputs, Options options) {
     if (outputs.empty())
         outputs.push_back(scene.path().filename().replace_extension(".png"));
@@ -109,8 +132,7 @@ void render(const SceneOptions& scene, std::vector<std::filesystem::path> output
         options.on_progress = [&](double share) { bar.update(share); };
         return render_still(scene.load(), outputs, options);
     }();
-    for (const std::string& warning : still.warnings)
-        fmt::print(stderr, "warning: {}\n", warning);
+    warn(still.warnings);
     fmt::print(stderr, "{}\n", closing_line(still, outputs));
 }
 
@@ -154,10 +176,13 @@ int run(int argc, char** argv) {
         return app.exit(error) == 0 ? 0 : wrong_command_line;
     }
     options.device = devices.at(device);
-    if (render_command.parsed())
+    if (render_command.parsed()) {
         render(scene, outputs, options);
-    else
-        fmt::print("{}", (json ? as_json : as_text)(inspect(scene.load(), options)));
+        return 0;
+    }
+    const Inspection inspection = inspect(scene.load(), options);
+    warn(inspection.warnings);
+    fmt::print("{}", (json ? as_json : as_text)(inspection));
     return 0;
 }
 

@@ -35,6 +35,10 @@ std::string bounds_text(const FieldReport& field) {
 
 std::string tracing_text(const FieldReport& field) {
     const bool by_spheres = field.marcher == FieldReport::Marcher::Spheres;
+    if (field.is_trusted)
+        return fmt::format("measured: proving it would take over ten times as long, so its value is trusted "
+                           "with a slope of {:.3g}, as in the shader's own march",
+                           field.slope);
     if (field.estimators > 0)
         return fmt::format(
             "measured: it has {}, trusted as far as sampling supports; anything else in it is proven by {}",
@@ -54,7 +58,10 @@ std::string closing_line(const Still& still, const std::vector<std::filesystem::
     std::string line = fmt::format(
         "{}: {}x{}{} in {}, {:.3g} M {}/s on {}, {}; setup {}", fmt::join(names, ", "), still.image.width,
         still.image.height, is_lit ? fmt::format(" at {} spp", spp) : "", format_duration(still.render_seconds),
-        static_cast<double>(still.samples) / still.render_seconds / 1e6, is_lit ? "paths" : "rays",
+        static_cast<double>(still.samples) / still.render_seconds / 1e6,
+        is_lit                                           ? "paths"
+        : still.image.content == image::Content::Encoded ? "pixels"
+                                                         : "rays",
         still.device, counted(still.threads, "thread"), format_duration(still.setup_seconds));
     if (still.kernels_compiled > 0)
         line += fmt::format(" with {} compiled", counted(still.kernels_compiled, "kernel"));
@@ -72,12 +79,19 @@ std::string as_text(const Inspection& inspection) {
     };
     for (const FieldReport& field : inspection.fields) {
         text += field.file + "\n";
-        row("function", field.function);
+        row("dialect", field.dialect);
+        row("function",
+            field.is_inline ? "none of its own: the march loop in " + field.function : field.function);
         if (field.parameters.empty())
             row("parameters", "none");
         for (const FieldReport::Parameter& parameter : field.parameters)
             row(&parameter == field.parameters.data() ? "parameters" : "",
                 fmt::format("{} {} = {}", parameter.type, parameter.name, value_text(parameter)));
+        if (!field.channels.empty())
+            row("channels", fmt::format("{}", fmt::join(field.channels, ", ")));
+        if (const auto [width, angle] = field.hit_threshold; width + angle > 0)
+            row("threshold", angle > 0 ? fmt::format("{:.3g} + {:.3g} times the distance", width, angle)
+                                       : fmt::format("{:.3g}", width));
         row("bounds", bounds_text(field));
         row("tracing", tracing_text(field));
         if (field.thickened_terms > 0)
@@ -85,9 +99,21 @@ std::string as_text(const Inspection& inspection) {
                                  " with no inside of its own; 'detail' sets by how much");
     }
     text += "scene\n";
-    row("camera", fmt::format("position = {}, look_at = {}",
-                              bracketed(inspection.camera.position.value_or(scene::Triple{})),
-                              bracketed(inspection.camera.look_at.value_or(scene::Triple{}))));
+    const scene::Camera& camera = inspection.camera;
+    row("camera", std::array{"the scene's own", "the shader's own",
+                             "chosen to frame the objects"}[static_cast<size_t>(inspection.camera_source)]);
+    row("", "position = " + bracketed(camera.position.value_or(scene::Triple{})));
+    row("", "look_at = " + bracketed(camera.look_at.value_or(scene::Triple{})));
+    row("", "up = " + bracketed(camera.up));
+    row("", fmt::format("fov = {:.5g}", camera.fov));
+    if (camera.mirror)
+        row("", "mirror = true");
+    if (camera.pixel_aspect != 1)
+        row("", fmt::format("pixel_aspect = {:.5g}", camera.pixel_aspect));
+    if (camera.shift != std::array{0.0, 0.0})
+        row("", fmt::format("shift = [{:.5g}]", fmt::join(camera.shift, ", ")));
+    if (camera.near > 0)
+        row("", fmt::format("near = {:.5g}", camera.near));
     row("lighting", inspection.has_studio_lighting ? "studio, since the scene has no world, light or emitter"
                                                    : "the scene's own");
     return text;
@@ -106,20 +132,33 @@ std::string as_json(const Inspection& inspection) {
                                   {"type", parameter.type},
                                   {"value", values.size() == 1 ? values[0] : values}});
         }
-        fields.push_back({{"file", field.file},
-                          {"function", field.function},
-                          {"parameters", parameters},
-                          {"bounds", field.bounds ? Json(*field.bounds) : Json()},
-                          {"tracing", field.estimators > 0 ? "measured" : "proven"},
-                          {"marcher", field.marcher == FieldReport::Marcher::Spheres ? "spheres" : "segments"},
-                          {"thickened", field.thickened_terms > 0}});
+        fields.push_back(
+            {{"file", field.file},
+             {"dialect", field.dialect},
+             {"function", field.function},
+             {"inline", field.is_inline},
+             {"channels", field.channels},
+             {"hit_threshold", {{"width", field.hit_threshold[0]}, {"angle", field.hit_threshold[1]}}},
+             {"parameters", parameters},
+             {"bounds", field.bounds ? Json(*field.bounds) : Json()},
+             {"tracing", field.estimators > 0 ? "measured" : "proven"},
+             {"marcher", field.marcher == FieldReport::Marcher::Spheres ? "spheres" : "segments"},
+             {"thickened", field.thickened_terms > 0}});
     }
     const auto point = [](const std::optional<scene::Triple>& v) {
         return Json(std::array<double, 3>(v.value_or(scene::Triple{})));
     };
-    const Json camera{{"position", point(inspection.camera.position)},
-                      {"look_at", point(inspection.camera.look_at)},
-                      {"fov", inspection.camera.fov}};
+    const scene::Camera& shot = inspection.camera;
+    const Json camera{
+        {"source", std::array{"scene", "shader", "framed"}[static_cast<size_t>(inspection.camera_source)]},
+        {"position", point(shot.position)},
+        {"look_at", point(shot.look_at)},
+        {"up", point(shot.up)},
+        {"fov", shot.fov},
+        {"mirror", shot.mirror},
+        {"pixel_aspect", shot.pixel_aspect},
+        {"shift", shot.shift},
+        {"near", shot.near}};
     return Json{{"fields", fields}, {"camera", camera}, {"studio_lighting", inspection.has_studio_lighting}}
                .dump(2, ' ', false, Json::error_handler_t::replace) +
            "\n";

@@ -44,6 +44,7 @@ struct Arguments {
 struct CompileStatistics {
     int compiled = 0;
     int from_cache = 0;
+    double seconds = 0;
 };
 
 class Device : public Resource {

@@ -11,6 +11,8 @@ namespace isolume::device {
 /// Runs once for each item.
 struct Map {
     ir::Function body; ///< (item) -> ()
+    /// It spends its time in loops, and neighbouring items take about as long as each other.
+    bool is_long = false;
 };
 
 /// For work whose length differs from item to item, such as a march. Lanes that finish early take new items.

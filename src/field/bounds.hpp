@@ -19,6 +19,8 @@ struct Bounds {
     Point center() const { return {(low[0] + high[0]) / 2, (low[1] + high[1]) / 2, (low[2] + high[2]) / 2}; }
     bool is_empty() const { return low[0] > high[0]; }
     bool is_endless(size_t axis) const { return std::max(-low[axis], high[axis]) >= world_limit; }
+    /// Turned about, an endless solid may end a little inside the world.
+    bool is_vast() const { return is_endless() || longest_side() > world_limit / 8; }
     bool is_endless() const { return is_endless(0) || is_endless(1) || is_endless(2); }
     float longest_side() const { return std::max({high[0] - low[0], high[1] - low[1], high[2] - low[2]}); }
 };

@@ -80,6 +80,10 @@ public:
             a.range);
     }
 
+    Lifted between(Float low, Float high, float least, float most) {
+        return varying(Range{.low = low, .high = high, .known = {std::max(-least, most), least >= 0}});
+    }
+
     Lifted apply(Op op, std::span<const Lifted> x) {
         if (op == Op::Select)
             return std::visit(

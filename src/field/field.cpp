@@ -24,6 +24,7 @@ constexpr float least_fractal_expansion = 16;
 constexpr float least_share_for_ranges = 0.5F;
 /// A term that goes no deeper than this share of the thickness has no inside to speak of.
 constexpr float negligible_depth = 0.2F;
+constexpr float finest_threshold = 0.1F;
 constexpr size_t max_terms_to_frame = 12;
 
 ir::Values joined(ir::Values first, const ir::Values& second) {
@@ -51,12 +52,14 @@ private:
     Change change_;
 };
 
-/// A term is lowered by `width` and by `angle` times the distance from the eye.
-struct Thickness {
+/// A `Thickness` in a kernel.
+struct Lowering {
     Float width, angle;
 
     Float lower(Float value, Float from_eye) const { return unfused_sub(value, fma(angle, from_eye, width)); }
 };
+
+float distance_between(const Point& a, const Point& b) { return length(Vec3(a) - Vec3(b)).get(); }
 
 bool may_jump(const ir::Function& function) {
     using enum ir::Op;
@@ -70,6 +73,15 @@ bool may_jump(const ir::Function& function) {
     return found;
 }
 
+/// Of what comes out of a loop.
+bool takes_a_logarithm(const ir::Function& function) {
+    bool is_past_a_loop = false;
+    return std::ranges::any_of(function.body.instructions, [&](const ir::Instruction& instruction) {
+        is_past_a_loop |= !instruction.blocks.empty();
+        return is_past_a_loop && instruction.op == ir::Op::Log2;
+    });
+}
+
 /// Something that ranges can work with, and that stays below an estimate whose solid lies within `reach`.
 Float stand_in(const Bounds& reach, float slope, const Vec3& point) {
     return 0.25 * slope * max_component(max(point - Vec3(reach.high), Vec3(reach.low) - point));
@@ -77,17 +89,15 @@ Float stand_in(const Bounds& reach, float slope, const Vec3& point) {
 
 } // namespace
 
-std::string endless_loop_message() {
-    return fmt::format("a loop does not end: it passed the limit of {} turns at one point", max_loop_turns);
-}
-
-Shape::Shape(const ir::Function& function, const ir::Values& arguments, const Bounds& cut, Location where)
-    : cut_(cut), where_(std::move(where)) {
+Shape::Shape(const ir::Function& function, const ir::Values& arguments, const Bounds& cut, Location where,
+             Thickness threshold)
+    : cut_(cut), where_(std::move(where)), threshold_(threshold) {
     SplitFunction split = split_prelude(add_range_hints(apply_algebra(function)));
     distance_ = std::move(split.distance);
     constants_ = run_checked(split.prelude, arguments);
     add_turn_cap(distance_);
     constants_.push_back(ir::literal(no_turn_cap));
+    sampler_ = std::make_unique<Sampler>(distance_);
     // Finds most endless loops before the analyses spend their time in them.
     at({0.37F, 0.59F, 0.83F});
     find_terms();
@@ -103,7 +113,10 @@ ir::Values Shape::run_checked(const ir::Function& function, const ir::Values& ar
 }
 
 float Shape::at(const Point& point) const {
-    const float value = run_checked(distance_, joined(flatten(Vec3(point)), constants_))[0].as_float();
+    const ir::Values results = sampler_->interpreter.run(joined(flatten(Vec3(point)), constants_));
+    if (results.back().bits != 0)
+        throw Error(where_, endless_loop_message());
+    const float value = results[0].as_float();
     const auto is_ordered = [](const Point& a, const Point& b) {
         return std::ranges::equal(a, b, std::less_equal{});
     };
@@ -156,8 +169,11 @@ void Shape::find_terms() {
             continue;
         // Sampling seldom lands inside a thin skin, but its depth shows in the range.
         const float bound = lowest_of_each(limit_loops(estimate))[0] / measured.slope;
-        terms.push_back({iteration.estimate, measured.slope, !is_proven,
-                         bound > -1e3F ? std::min(bound, 0.0F) : measured.deepest, measured.somewhere,
+        // An escape-time estimate is negative deep inside, but it only creeps towards zero from outside.
+        const float deepest = takes_a_logarithm(estimate) ? 0
+                              : bound > -1e3F             ? std::min(bound, 0.0F)
+                                                          : measured.deepest;
+        terms.push_back({iteration.estimate, measured.slope, !is_proven, deepest, measured.somewhere,
                          is_proven ? std::nullopt : measure_reach(estimate), measured.points});
         estimates.push_back(iteration.estimate);
     }
@@ -167,12 +183,12 @@ void Shape::find_terms() {
     // All in one pass over the code, since a union may have thousands of terms.
     const std::vector<float> lows = lowest_of_each(limit_loops(part(others)));
     for (size_t i = 0; i < others.size(); ++i)
-        if (lows[i] == 0)
+        if (lows[i] >= 0 && lows[i] <= threshold_.width)
             terms.push_back({others[i], probe(part({others[i]}), cut_, false).slope});
     terms_ = std::move(terms);
 }
 
-std::vector<Point> Shape::extent() const {
+Shape::Extent Shape::extent() const {
     const auto unthickened = [](size_t, Float value, const Vec3&) { return value; };
     const auto outline_of = [&](ir::Value value, const Bounds& bounds) {
         const auto term = std::ranges::find_if(terms_, [&](const Term& candidate) {
@@ -184,18 +200,28 @@ std::vector<Point> Shape::extent() const {
     const Bounds whole = bounds_of(result, unthickened);
     if (whole.is_empty())
         return {};
-    if (!whole.is_endless())
-        return outline_of(result, whole);
+    if (!whole.is_vast())
+        return {outline_of(result, whole)};
     // What stands on a floor is the subject, and not the floor.
     std::vector<Point> subject;
     const ir::Values terms = find_union_terms(distance_);
     for (size_t i = 0; terms.size() > 1 && i < std::min(terms.size(), max_terms_to_frame); ++i)
-        if (const Bounds bounds = bounds_of(terms[i], unthickened); !bounds.is_empty() && !bounds.is_endless())
+        if (const Bounds bounds = bounds_of(terms[i], unthickened); !bounds.is_empty() && !bounds.is_vast())
             std::ranges::copy(outline_of(terms[i], bounds), std::back_inserter(subject));
     if (!subject.empty())
-        return subject;
+        return {subject};
     // It may have an end that could not be proven.
-    return outline_of(result, measure_reach(part({result})).value_or(near_part(whole)));
+    const std::optional<Bounds> reach = measure_reach(part({result}));
+    return {outline_of(result, reach.value_or(near_part(whole))), !reach};
+}
+
+Thickness Shape::thickness_of(const Term& term, const Point& eye, float detail) const {
+    if (detail > 0)
+        return {detail * term.slope, 0};
+    // A far finer threshold is never reached: the author's march runs out of steps first.
+    const Thickness by_angle{0, thickening_angle * term.slope};
+    const float from_eye = distance_between(term.somewhere, eye);
+    return threshold_.at(from_eye) > finest_threshold * by_angle.at(from_eye) ? threshold_ : by_angle;
 }
 
 uint32_t Shape::turn_cap(const Point& eye, float detail) const {
@@ -212,23 +238,33 @@ uint32_t Shape::turn_cap(const Point& eye, float detail) const {
             return evaluate({term.value}, point, constants, {});
         }));
         const float room = run_checked(estimate, joined(flatten(Vec3(eye)), {constants_.back()}))[0].as_float();
-        const float thinnest = detail > 0 ? detail * term.slope : thickening_angle * std::fmax(room, 0.0F);
+        const float thinnest = thickness_of(term, eye, detail).at(std::fmax(room, 0.0F) / term.slope);
         cap = std::max(cap, measure_turn_cap(estimate, term.samples, share_of_thickness * thinnest));
     }
     return cap == 0 ? no_turn_cap : cap;
 }
 
+float Shape::measure_slope() const { return probe(part(distance_.body.yields), cut_, false).slope; }
+
 Field Shape::seen_from(const Point& eye, float detail) const {
     Field field{.constants = joined(constants_, flatten(Vec3(eye)))};
     field.constants[constants_.size() - 1] = ir::literal(turn_cap(eye, detail));
-    std::vector<Thickness> thicknesses;
+    std::vector<Lowering> thicknesses;
+    field.thinnest = {infinity, infinity};
     for (const Term& term : terms_) {
-        const float by_angle = thickening_angle * length(Vec3(term.somewhere) - Vec3(eye)).get();
-        const bool thickens = detail > 0 || -term.deepest <= negligible_depth * by_angle;
+        const Thickness thickness = thickness_of(term, eye, detail);
+        const bool thickens =
+            detail > 0 || -term.deepest * term.slope <=
+                              negligible_depth * thickness.at(distance_between(term.somewhere, eye));
         field.thickened_terms += thickens ? 1 : 0;
-        const float scale = thickens ? term.slope : 0;
-        thicknesses.push_back({detail * scale, detail > 0 ? 0 : thickening_angle * scale});
+        thicknesses.push_back(thickens ? Lowering{thickness.width, thickness.angle} : Lowering{});
         field.constants = joined(field.constants, flatten(thicknesses.back()));
+        if (const Thickness own = thickens
+                                      ? Thickness{thickness.width / term.slope, thickness.angle / term.slope}
+                                      : Thickness{0, thickening_angle};
+            term.is_estimator)
+            field.thinnest = {std::min(field.thinnest.width, own.width),
+                              std::min(field.thinnest.angle, own.angle)};
     }
     field.bounds = bounds_of(distance_.body.yields[0], [&](size_t term, Float value, const Vec3& point) {
         return thicknesses[term].lower(value, length(point - Vec3(eye)));
@@ -246,7 +282,7 @@ Field Shape::seen_from(const Point& eye, float detail) const {
             const auto added = std::span(constants).subspan(constants_.size());
             const Float from_eye = length(point - unflatten<Vec3>(added.first(3)));
             return evaluate(distance_.body.yields, point, constants, [&](size_t term, Float value) {
-                return unflatten<Thickness>(added.subspan(3 + 2 * term, 2))
+                return unflatten<Lowering>(added.subspan(3 + 2 * term, 2))
                     .lower(estimates[term].value_or(value), from_eye);
             });
         })));
@@ -263,7 +299,8 @@ Field Shape::seen_from(const Point& eye, float detail) const {
             const auto point = parameter<Vec3>();
             return evaluate({term.value}, point, parameters(constant_types), {});
         });
-        field.estimators.push_back({limit_loops(ir::simplify(estimate)), term.slope});
+        field.estimators.push_back(
+            {limit_loops(ir::simplify(estimate)), term.slope, may_jump(ir::simplify(estimate))});
         slopes.push_back(term.slope);
     }
     field.slope = prove_slope(field.combine, slopes, field.constants);

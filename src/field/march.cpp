@@ -18,9 +18,12 @@ constexpr uint32_t steps_before_horizon = 100;
 constexpr float horizon_in_scales = 5000;
 
 /// Far beyond every length that the scene suggests.
-Float horizon(const Bounds& bounds, const Placement& placement) {
-    if (!bounds.is_endless())
+Float horizon(const Field& field, const Placement& placement) {
+    const Bounds& bounds = field.bounds;
+    if (!bounds.is_vast())
         return infinity;
+    if (field.horizon > 0)
+        return field.horizon / placement.stretch;
     float scale = std::max(1.0F, magnitude(placement.to_field.point(placement.eye)).get());
     for (const Point& corner : {bounds.low, bounds.high})
         for (const float face : corner)
@@ -44,8 +47,7 @@ Vec2 span_in_box(const Box& box, const Vec3& origin, const Vec3& direction) {
 std::vector<uint32_t> pack_uniforms(const Field& field, const Placement& placement) {
     const bool is_measured = !field.estimators.empty();
     const Bounds& bounds = field.bounds;
-    const float size =
-        (bounds.is_endless() || bounds.is_empty() ? 8 : bounds.longest_side()) / placement.stretch;
+    const float size = (bounds.is_vast() || bounds.is_empty() ? 8 : bounds.longest_side()) / placement.stretch;
     const FieldCode::Numbers numbers{
         .to_field = placement.to_field,
         .to_world = placement.to_world,
@@ -53,14 +55,13 @@ std::vector<uint32_t> pack_uniforms(const Field& field, const Placement& placeme
         .eye = placement.eye,
         .stretch = placement.stretch,
         .step_per_value = 1 / (field.slope.value_or(1) * placement.stretch),
-        .least_resolution =
-            std::min(size, 1.0F) * unit_roundoff + (is_measured ? placement.detail * share_of_thickness : 0),
-        .resolution_per_distance =
-            is_measured && placement.detail == 0 ? thickening_angle * share_of_thickness : 0,
+        .least_resolution = std::min(size, 1.0F) * unit_roundoff +
+                            (is_measured ? field.thinnest.width / placement.stretch * share_of_thickness : 0),
+        .resolution_per_distance = is_measured ? field.thinnest.angle * share_of_thickness : 0,
         .invisible_angle = placement.invisible_angle,
         .invisible_length = placement.invisible_angle * placement.view_distance,
         .size = size,
-        .horizon = horizon(bounds, placement),
+        .horizon = horizon(field, placement),
     };
     std::vector<uint32_t> words;
     pack(numbers, words);

@@ -23,8 +23,6 @@ struct Placement {
     float invisible_angle = 0;
     /// From the eye to what it looks at.
     float view_distance = 0;
-    /// The field's `detail` in world units, or 0.
-    float detail = 0;
 };
 
 struct MarchRay {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ir/dependence.hpp"
+#include "staged/loop_limit.hpp"
 
 namespace isolume::field {
 
@@ -24,9 +25,6 @@ struct SplitFunction {
 /// Moves out the work that is the same at every point.
 SplitFunction split_prelude(ir::Function function);
 
-/// Nested loops count as the product of their turns.
-inline constexpr uint32_t max_loop_turns = 100'000;
-/// Ends loops at the limit, and adds a last result that says whether any was.
-ir::Function limit_loops(const ir::Function& function);
+using staged::limit_loops;
 
 } // namespace isolume::field

@@ -73,7 +73,7 @@ private:
 
     bool is_movable(const Instruction& instruction) const {
         return !is_store(instruction.op) &&
-               (instruction.op != ir::Op::ArrayLoad || !function_.arrays[instruction.slot].contents.empty());
+               (instruction.op != ir::Op::ArrayLoad || function_.arrays[instruction.slot].is_table());
     }
 
     void define(const ir::Values& values) {

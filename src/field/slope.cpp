@@ -198,7 +198,7 @@ public:
         for (const ir::Array& array : function.arrays) {
             std::vector<Slope>& elements = arrays_.emplace_back();
             std::ranges::transform(array.contents, std::back_inserter(elements), constant);
-            elements.resize(array.size);
+            elements.resize(array.texels ? 1 : array.size);
         }
     }
 

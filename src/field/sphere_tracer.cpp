@@ -35,7 +35,9 @@ device::Stepped<SphereTracer::State> SphereTracer::step(const FieldCode& field, 
     const Bool accepted = is_covered & ((radius >= -tolerance) | is_short);
     const Bool hit = accepted & (radius <= tolerance) & ((radius < state.safe_radius) | (radius <= 0));
 
-    next.safe_t = select(accepted, state.t, state.safe_t);
+    // Where an estimate jumps into the solid, the hit is just before that.
+    const Bool has_jumped = is_measured ? radius < -tolerance : false;
+    next.safe_t = select(accepted & !has_jumped, state.t, state.safe_t);
     // Only an estimate can step inside with a covered stride. It then tries half as far.
     next.safe_radius = select(accepted, radius, state.safe_radius * select(is_covered, 0.5, 1));
     Float reach = max(next.safe_radius, tolerance);

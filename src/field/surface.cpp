@@ -47,16 +47,17 @@ SurfaceHit FieldCode::surface(const Course& course, const Bracket& bracket) cons
     // The field is smooth here if its slope explains how it gets to zero within the bracket.
     const Float noise =
         field_.estimators.empty() ? local.results[0].noise * (2 * unit_roundoff) / steepness : 0;
+    const bool may_jump = !field_.slope || std::ranges::any_of(field_.estimators, &Estimator::may_jump);
+    const Float gap = field_.slope ? abs(value) * field.step_per_value : abs(value) / steepness;
     const Bool is_smooth =
-        (field_.slope ? Bool(true) : abs(value) / steepness <= 4 * (width + tolerance + noise)) &
-        (steepness > 0) & is_finite(steepness);
+        (may_jump ? gap <= 4 * (width + tolerance + noise) : true) & (steepness > 0) & is_finite(steepness);
     const Float advance = select(is_smooth, clamp(-value / along, -tolerance, width + 2 * tolerance), 0);
     const Float height =
         select(is_smooth, min(abs(value + along * advance) / steepness, width + 4 * tolerance), width);
 
     const Vec3 direction = course.direction;
     Vec3 normal = select(is_smooth, local.results[0].gradient, direction * -course.side);
-    if (!field_.slope) {
+    if (may_jump) {
         const Vec3 across =
             local.wall.across * select(dot(local.wall.across, direction) * course.side > 0, -1, 1);
         const Bool is_at_wall = local.wall.distance <= 4 * (width + tolerance) * field.stretch;

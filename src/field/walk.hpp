@@ -6,6 +6,8 @@
 #include "staged/control.hpp"
 #include "staged/memory.hpp"
 
+#include <map>
+
 namespace isolume::field {
 
 /// Which way a condition can go. On ranges it may be both.
@@ -30,6 +32,7 @@ struct IndexSpan {
 ///     Truth truth(Lifted);
 ///     IndexSpan span(Lifted, uint32_t size);
 ///     Lifted join(Lifted, Lifted);                       one that covers both, unless `is_exact`
+///     Lifted between(low, high, least, most);            finite floats, also unless `is_exact`
 ///     static constexpr bool is_exact;                    conditions go one way, and indices mean one element
 template <class Domain> class Walk {
 public:
@@ -46,7 +49,7 @@ public:
             // If one load does not vary, neither do the contents.
             Shape& shape = arrays_[instruction.slot].shape;
             shape.varying &=
-                function.arrays[instruction.slot].contents.empty() && varying_.contains(instruction.results[0]);
+                !function.arrays[instruction.slot].is_table() && varying_.contains(instruction.results[0]);
             shape.sloped |= sloped_.contains(instruction.results[0]);
         });
     }
@@ -70,6 +73,9 @@ private:
         bool varying = false, sloped = false;
     };
 
+    struct Extremes {
+        float low = staged::infinity, high = -staged::infinity;
+    };
     struct LiftedArray {
         Shape shape{.varying = true};
         std::vector<uint32_t> slots;
@@ -247,7 +253,8 @@ private:
         array.shape.type = source.type;
         if (array.slots.empty())
             for (const ir::Value part : pack(domain_.lift(ir::literal(source.type, 0)), array.shape))
-                array.slots.push_back(staged::builder().add_array({part.type, source.size, source.contents}));
+                array.slots.push_back(
+                    staged::builder().add_array({part.type, source.size, source.contents, source.texels}));
         return array;
     }
 
@@ -267,8 +274,26 @@ private:
             staged::repeat(span.last - span.first + 1, [&](Int i) { visit(span.first + i, span); });
     }
 
+    /// Texels are too many to visit, so more than one of them means any.
+    Lifted load_texel(const LiftedArray& array, const ir::Array& source, IndexSpan span) {
+        const auto [entry, is_new] = extremes_.try_emplace(source.texels.get());
+        if (is_new)
+            for (const uint32_t bits : *source.texels)
+                entry->second = {std::min(entry->second.low, std::bit_cast<float>(bits)),
+                                 std::max(entry->second.high, std::bit_cast<float>(bits))};
+        const staged::Float texel(domain_.plain(load(array, span.first)));
+        const Bool is_one = span.first == span.last;
+        return domain_.between(select(is_one, texel, entry->second.low),
+                               select(is_one, texel, entry->second.high), entry->second.low,
+                               entry->second.high);
+    }
+
     void run_load(const ir::Instruction& instruction, const Lifted& index) {
         const LiftedArray& array = array_of(instruction);
+        if constexpr (!Domain::is_exact)
+            if (const ir::Array& source = function_.arrays[instruction.slot];
+                source.texels && !is_sure(instruction.operands[0]))
+                return set(instruction.results, {load_texel(array, source, domain_.span(index, source.size))});
         Carried result(*this, shapes_of(instruction.results));
         for_each_element(instruction, index, [&](Int element, IndexSpan span) {
             result.include({load(array, element)}, element != span.first);
@@ -294,6 +319,7 @@ private:
     ir::ValueSet varying_, sloped_;
     Lifteds values_;
     std::vector<LiftedArray> arrays_;
+    std::map<const void*, Extremes> extremes_;
     /// Some points in the range may not be running this code.
     staged::Var<Bool> unsure_;
     staged::Var<Bool> gave_up_;

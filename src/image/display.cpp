@@ -80,6 +80,9 @@ std::vector<uint8_t> to_display(const Image& image, const Display& display) {
         return show_depth(image);
     if (image.content == Content::Steps)
         return show_steps(image);
+    if (image.content == Content::Encoded)
+        return quantise(image,
+                        [](const float* color, size_t channel) { return std::fmax(color[channel], 0.0F); });
     if (image.content == Content::Normal)
         return quantise(image, [](const float* n, size_t axis) {
             return n[0] == 0 && n[1] == 0 && n[2] == 0 ? 0 : n[axis] / 2 + 0.5F;

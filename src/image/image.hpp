@@ -7,7 +7,7 @@
 namespace isolume::image {
 
 /// What the numbers in an image are, which decides how they are shown.
-enum class Content : uint8_t { Radiance, Normal, Depth, Steps };
+enum class Content : uint8_t { Radiance, Encoded, Normal, Depth, Steps };
 
 /// Rows from the top, and a pixel's channels side by side.
 struct Image {

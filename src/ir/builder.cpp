@@ -61,7 +61,7 @@ Values Builder::add(Instruction instruction, const std::vector<Type>& result_typ
 
 uint32_t Builder::add_array(const Array& array) {
     std::vector<Array>& arrays = function_.arrays;
-    const auto same_table = array.contents.empty() ? arrays.end() : std::ranges::find(arrays, array);
+    const auto same_table = array.is_table() ? std::ranges::find(arrays, array) : arrays.end();
     const auto slot = static_cast<uint32_t>(same_table - arrays.begin());
     if (same_table == arrays.end())
         arrays.push_back(array);

@@ -10,11 +10,11 @@ public:
     Spreader(const Function& function, const Carries& carries)
         : carries_(carries), set_(function), arrays_(function.arrays.size()) {}
 
-    ValueSet run(const Function& function, const Values& seeds) {
+    ValueSet run(const Block& block, const Values& seeds) {
         mark(seeds);
         while (grew_) {
             grew_ = false;
-            visit(function.body, nullptr, false);
+            visit(block, nullptr, false);
         }
         return set_;
     }
@@ -56,7 +56,14 @@ private:
                 flow(body.yields.data(), body.parameters);
                 break;
             }
-            case Op::Break: flow(operands.data() + 1, loop->results); break;
+            case Op::Break:
+                if (loop != nullptr)
+                    flow(operands.data() + 1, loop->results);
+                break;
+            case Op::Mark:
+                if (!carries_ || carries_(instruction))
+                    flow(operands.data(), instruction.results);
+                break;
             case Op::ArrayStore:
                 if (!arrays_[instruction.slot] && (guarded || set_.contains_any(operands)))
                     arrays_[instruction.slot] = grew_ = true;
@@ -89,7 +96,12 @@ bool ValueSet::insert(Value value) {
 }
 
 ValueSet dependents(const Function& function, const Values& seeds, const Carries& carries) {
-    return Spreader(function, carries).run(function, seeds);
+    return Spreader(function, carries).run(function.body, seeds);
+}
+
+ValueSet dependents_in_turn(const Function& function, const Instruction& loop, const Values& seeds,
+                            const Carries& carries) {
+    return Spreader(function, carries).run(loop.blocks[0], seeds);
 }
 
 } // namespace isolume::ir

@@ -27,5 +27,8 @@ using Carries = std::function<bool(const Instruction&)>;
 /// Adds all that depends on the seeds, through data or control. A loop's counter does not depend on the
 /// condition of a break: it is the same for all lanes that are still in the loop.
 ValueSet dependents(const Function& function, const Values& seeds, const Carries& carries = {});
+/// The same within one turn of a loop: nothing is followed round into the next.
+ValueSet dependents_in_turn(const Function& function, const Instruction& loop, const Values& seeds,
+                            const Carries& carries = {});
 
 } // namespace isolume::ir

@@ -44,6 +44,8 @@ inline uint32_t evaluate(Op op, uint32_t a, uint32_t b, uint32_t c) {
     case Op::Floor: return bits(std::floor(x));
     case Op::Round: return bits(std::nearbyint(x));
     case Op::Mix: return bits(std::fma(y, std::bit_cast<float>(c), x * (1 - std::bit_cast<float>(c))));
+    case Op::AcrossX:
+    case Op::AcrossY:
     case Op::Within: return a;
     case Op::Mod: return bits(std::fma(-y, std::floor(x / y), x));
     case Op::Sin: return bits(std::sin(x));

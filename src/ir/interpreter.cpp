@@ -7,7 +7,7 @@ namespace isolume::ir {
 Interpreter::Interpreter(const Function& function, std::vector<uint32_t> uniforms)
     : function_(function), uniforms_(std::move(uniforms)), registers_(function.value_count) {
     for (const Array& array : function.arrays)
-        arrays_.emplace_back(array.contents).resize(array.size);
+        arrays_.emplace_back(array.contents).resize(array.texels ? 0 : array.size);
 }
 
 Values Interpreter::run(std::span<const Value> arguments) {
@@ -54,7 +54,12 @@ void Interpreter::run_impure(const Instruction& instruction) {
     };
     switch (instruction.op) {
     case Op::Uniform: registers_[instruction.results[0].bits] = uniforms_.at(instruction.slot); break;
-    case Op::ArrayLoad: registers_[instruction.results[0].bits] = element(); break;
+    case Op::ArrayLoad: {
+        const Array& array = function_.arrays[instruction.slot];
+        registers_[instruction.results[0].bits] =
+            array.texels ? (*array.texels)[std::min(read(operands[0]), array.size - 1)] : element();
+        break;
+    }
     case Op::ArrayStore: element() = read(operands[1]); break;
     case Op::If: {
         const Block& taken = instruction.blocks[read(operands[0]) != 0 ? 0 : 1];

@@ -1,5 +1,6 @@
 #include "ir/ir.hpp"
 
+#include <algorithm>
 #include <array>
 
 namespace isolume::ir {
@@ -20,6 +21,8 @@ const OpInfo& info(Op op) {
         {"sqrt", 1, false, 4},
         {"floor", 1, false, 1},
         {"round", 1, false, 1},
+        {"across_x", 1, false, 1},
+        {"across_y", 1, false, 1},
         {"mix", 3, false, 3},
         {"within", 3, false, 0},
         {"mod", 2, false, 5},
@@ -60,6 +63,7 @@ const OpInfo& info(Op op) {
         {"queue_load", 0, false, 1},
         {"queue_store", 0, false, 1},
         {"push", 0, false, 30},
+        {"mark", 0, false, 0},
         {"if", 0, false, 2},
         {"loop", 0, false, 2},
         {"break", 0, false, 2},
@@ -72,6 +76,18 @@ size_t code_size(const Block& block) {
     size_t size = 0;
     for_each_instruction(block, [&](const Instruction& instruction) { size += info(instruction.op).cost; });
     return size;
+}
+
+std::vector<Texels> texels_of(const Function& function) {
+    std::vector<Texels> found;
+    for_each_instruction(function.body, [&](const Instruction& instruction) {
+        if (instruction.op != Op::ArrayLoad)
+            return;
+        if (const Texels& texels = function.arrays[instruction.slot].texels;
+            texels && std::ranges::count(found, texels) == 0)
+            found.push_back(texels);
+    });
+    return found;
 }
 
 std::vector<Type> types_of(const Values& values) {

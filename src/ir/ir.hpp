@@ -3,6 +3,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -47,6 +48,10 @@ enum class Op : uint8_t {
     Sqrt,
     Floor,
     Round,
+    /// The operand as the item with the lowest, or the second lowest, bit of its number flipped has it. For the
+    /// interpreter, which runs one item, that is the operand itself.
+    AcrossX,
+    AcrossY,
     // Functions that devices expand into the arithmetic above. Analyses need them whole.
     Mix,
     /// (x, low, high) is x, with a promise to analyses that it lies between the other two or is NaN.
@@ -100,6 +105,8 @@ enum class Op : uint8_t {
     /// (values...) appends one item to queue `slot`.
     Push,
 
+    /// (values...) -> the same values. It only gives them the label `slot`, and never reaches a device.
+    Mark,
     /// (condition) runs the first or the second block, and results in what that yields.
     If,
     /// (initial values...) runs its block for ever; what the block yields are the next turn's parameters.
@@ -139,12 +146,16 @@ struct Instruction {
     uint32_t column = 0;
 };
 
-/// With contents it is a table, and never stored to. Without, it is private to a lane and starts undefined.
+/// With contents or texels it is a table, and never stored to. Else it is private to a lane and starts
+/// undefined.
 struct Array {
     Type type{};
     uint32_t size = 0;
     std::vector<uint32_t> contents;
+    /// Unlike contents, these are no part of the code: they are read when it is compiled or run.
+    std::shared_ptr<const std::vector<uint32_t>> texels;
 
+    bool is_table() const { return texels || !contents.empty(); }
     bool operator==(const Array&) const = default;
 };
 
@@ -166,6 +177,10 @@ template <class Visitor> void for_each_instruction(const Block& block, Visitor&&
 /// The sum of the costs of all instructions, each counted once.
 size_t code_size(const Block& block);
 std::vector<Type> types_of(const Values& values);
+
+using Texels = std::shared_ptr<const std::vector<uint32_t>>;
+/// All that some instruction reads, each once.
+std::vector<Texels> texels_of(const Function& function);
 
 /// Readable, and different for functions that differ, so it also serves as a cache key.
 std::string to_string(const Function& function);

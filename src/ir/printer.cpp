@@ -33,7 +33,7 @@ void print(std::string& text, const Block& block, size_t indent) {
         text.append("\n").append(indent + 1, ' ');
         print(text, instruction.results);
         text.append(instruction.results.empty() ? " " : " = ").append(info(instruction.op).name);
-        if (instruction.op >= Op::Uniform && instruction.op <= Op::Push)
+        if (instruction.op >= Op::Uniform && instruction.op <= Op::Mark)
             text += fmt::format("[{}:{}]", instruction.slot, instruction.column);
         print(text, instruction.operands);
         for (const Block& inner : instruction.blocks)
@@ -49,8 +49,8 @@ void print(std::string& text, const Block& block, size_t indent) {
 std::string to_string(const Function& function) {
     std::string text;
     for (const Array& array : function.arrays)
-        text +=
-            fmt::format("array {}[{}] {}\n", letter(array.type), array.size, fmt::join(array.contents, " "));
+        text += fmt::format("{} {}[{}] {}\n", array.texels ? "texels" : "array", letter(array.type), array.size,
+                            fmt::join(array.contents, " "));
     text += "function";
     print(text, function.body, 0);
     return text + '\n';

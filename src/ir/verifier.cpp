@@ -34,7 +34,7 @@ private:
             require(operands[0].type == Type::Bool && operands[1].type == operands[2].type, "select's types");
             break;
         case Op::ArrayStore:
-            require(function_.arrays.at(instruction.slot).contents.empty(), "store to a table");
+            require(!function_.arrays.at(instruction.slot).is_table(), "store to a table");
             require(function_.arrays.at(instruction.slot).type == operands[1].type, "array's type");
             break;
         case Op::If:

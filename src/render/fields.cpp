@@ -57,9 +57,9 @@ Tracer field_tracer(const field::Field& field, const scene::Field& object, const
         .to_world = out_of_object(object.transform),
         .stretch = static_cast<float>(1 / object.transform.least_scale()),
         .eye = camera.eye,
-        .invisible_angle = std::min((2 * camera.center.y * camera.pixel_size).get(), 1.0F) * invisible_share,
+        .invisible_angle = std::min((camera.rows * camera.pixel_size).get(), 1.0F) * invisible_share,
         .view_distance = camera.focus_distance.get(),
-        .detail = static_cast<float>(object.detail),
+
     };
     const field::FieldCode code(field, word_count<Trace>);
     return {.program = field.slope ? march<field::SphereTracer>(code, counts_steps)

@@ -1,5 +1,7 @@
 #include "render/wavefront.hpp"
 
+#include "staged/loop_limit.hpp"
+
 #include <utility>
 
 namespace isolume::render {
@@ -90,7 +92,7 @@ void Wavefront::trace(uint32_t queue, bool any_hit) {
         pipeline_.device.launch(*tracer.kernel, {tracer.uniforms[any_hit ? 1 : 0], buffers_, queues_},
                                 queues_[queue]->size());
         if (queues_[queues::first_counter + static_cast<size_t>(Event::LoopOverran)]->size() > 0)
-            throw Error({tracer.file}, field::endless_loop_message());
+            throw Error({tracer.file}, staged::endless_loop_message());
     }
 }
 

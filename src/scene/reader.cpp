@@ -43,6 +43,11 @@ void read_camera(Table& table, Camera& camera) {
         camera.mirror = entry->boolean();
     if (const auto entry = table.get("focus_distance"))
         camera.focus_distance = entry->number(size);
+    if (const auto entry = table.get("shift")) {
+        const std::vector<Entry> parts = entry->list("be two numbers, as in [0, 0.1]", 2);
+        camera.shift = {parts[0].number({-100, 100}), parts[1].number({-100, 100})};
+    }
+    table.read("pixel_aspect", camera.pixel_aspect, {0.01, 100});
     table.read("roll", camera.roll, angle);
     table.read("fov", camera.fov, {0, 179.9, true});
     table.read("aperture", camera.aperture, {0, max_coordinate});
@@ -162,6 +167,10 @@ public:
             materials->for_each_member(
                 [&](const std::string& name, const Entry& entry) { materials_[name] = read_material(entry); });
         read_parameters(root, scene_.params);
+        scene_.sets_exposure = document["output"]["exposure"].node() != nullptr;
+        if (const toml::table* camera = document["camera"].as_table())
+            for (const auto& [key, value] : *camera)
+                scene_.camera.given.emplace(key.str());
         const auto lights = root.get("lights");
         const auto objects = root.get("objects");
         root.finish();
@@ -245,6 +254,13 @@ private:
             if (!std::ranges::equal(low, high, std::less{}))
                 entry->refuse("have its first corner below its second on every axis");
         }
+        if (const auto entry = table.get("include"))
+            for (const Entry& folder : entry->list("be a list of folders"))
+                field.include_folders.push_back(folder_ / folder.text());
+        if (const auto entry = table.get("channels"))
+            entry->for_each_member([&](const std::string& name, const Entry& file) {
+                field.channels[name] = folder_ / file.text();
+            });
         table.read("detail", field.detail, size);
         read_parameters(table, field.params);
     }
@@ -272,11 +288,9 @@ toml::table scene_of_shader(const fs::path& path) {
 } // namespace
 
 const std::map<std::string, Mode>& mode_names() {
-    static const std::map<std::string, Mode> names{{"path", Mode::Path},
-                                                   {"lambert", Mode::Lambert},
-                                                   {"normal", Mode::Normal},
-                                                   {"depth", Mode::Depth},
-                                                   {"steps", Mode::Steps}};
+    static const std::map<std::string, Mode> names{{"path", Mode::Path},     {"lambert", Mode::Lambert},
+                                                   {"normal", Mode::Normal}, {"depth", Mode::Depth},
+                                                   {"steps", Mode::Steps},   {"shader", Mode::Shader}};
     return names;
 }
 

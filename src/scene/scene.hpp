@@ -7,6 +7,7 @@
 
 #include <filesystem>
 #include <map>
+#include <set>
 #include <variant>
 
 namespace isolume::scene {
@@ -24,14 +25,20 @@ struct Camera {
     double roll = 0;
     bool mirror = false;
     double fov = 40;
+    /// A pixel's width over its height.
+    double pixel_aspect = 1;
+    /// Of the picture's centre to the right and up, in heights of the picture.
+    std::array<double, 2> shift{};
     double aperture = 0;
     std::optional<double> focus_distance;
     double near = 0;
     double far = std::numeric_limits<double>::infinity();
     Location where;
+    /// The keys that the scene has. A shader's own camera may supply the others.
+    std::set<std::string, std::less<>> given;
 };
 
-enum class Mode : uint8_t { Path, Lambert, Normal, Depth, Steps };
+enum class Mode : uint8_t { Path, Lambert, Normal, Depth, Steps, Shader };
 const std::map<std::string, Mode>& mode_names();
 
 struct Settings {
@@ -89,7 +96,12 @@ using Parameters = std::map<std::string, ParameterValue>;
 
 struct Field {
     std::filesystem::path file;
-    std::string function = "map";
+    /// Empty if it is to be found.
+    std::string function;
+    /// Besides the shader's own.
+    std::vector<std::filesystem::path> include_folders;
+    /// Picture files, by the name of their sampler.
+    std::map<std::string, std::filesystem::path> channels;
     std::optional<std::array<Triple, 2>> bounds;
     /// 0 leaves the thickness to the camera's distance.
     double detail = 0;
@@ -102,6 +114,7 @@ struct Scene {
     Camera camera;
     Settings render;
     image::Display output;
+    bool sets_exposure = false;
     std::optional<World> world;
     std::vector<Sun> suns;
     std::vector<PointLight> point_lights;

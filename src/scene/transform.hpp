@@ -8,6 +8,7 @@ namespace isolume::scene {
 
 struct Triple : std::array<double, 3> {};
 
+inline Triple to_triple(const std::array<float, 3>& v) { return {v[0], v[1], v[2]}; }
 inline Triple operator+(const Triple& a, const Triple& b) { return {a[0] + b[0], a[1] + b[1], a[2] + b[2]}; }
 inline Triple operator-(const Triple& a, const Triple& b) { return {a[0] - b[0], a[1] - b[1], a[2] - b[2]}; }
 inline Triple operator*(const Triple& a, double k) { return {a[0] * k, a[1] * k, a[2] * k}; }

@@ -65,6 +65,8 @@ Float mix(Float a, Float b, Float t) {
 }
 Float within(Float x, Float low, Float high) { return apply<Float>(Op::Within, x, low, high); }
 Float mod(Float a, Float b) { return apply<Float>(Op::Mod, a, b); }
+Float across_x(Float a) { return apply<Float>(Op::AcrossX, a); }
+Float across_y(Float a) { return apply<Float>(Op::AcrossY, a); }
 Float sin(Float a) { return apply<Float>(Op::Sin, a); }
 Float cos(Float a) { return apply<Float>(Op::Cos, a); }
 Float exp2(Float a) { return apply<Float>(Op::Exp2, a); }

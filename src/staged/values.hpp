@@ -84,6 +84,9 @@ Float mix(Float a, Float b, Float t);
 /// `x`, which the caller knows to lie between the other two.
 Float within(Float x, Float low, Float high);
 Float mod(Float a, Float b);
+/// What the item beside this one has, or the one above or below, where four items make a square.
+Float across_x(Float a);
+Float across_y(Float a);
 Float sin(Float a);
 Float cos(Float a);
 Float exp2(Float a);

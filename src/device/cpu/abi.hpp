@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <vector>
 
 namespace isolume::device::cpu {
 
@@ -28,10 +29,22 @@ inline constexpr unsigned finished_slot = user_slots + 2;
 struct Frame {
     const uint32_t* uniforms = nullptr;
     uint32_t* local_arrays = nullptr;
+    /// In the order of `ir::texels_of` for the function as it was given to compile.
+    const uint32_t* const* texels = nullptr;
     std::array<Memory*, user_slots> buffers{};
     std::array<Memory*, finished_slot + 1> queues{};
 };
 
 using EntryPoint = void (*)(const Frame* frame, uint32_t first_item, uint32_t end_item);
+
+struct Routine {
+    EntryPoint entry = nullptr;
+    std::vector<const uint32_t*> texels;
+
+    void operator()(Frame* frame, uint32_t first_item, uint32_t end_item) const {
+        frame->texels = texels.data();
+        entry(frame, first_item, end_item);
+    }
+};
 
 } // namespace isolume::device::cpu

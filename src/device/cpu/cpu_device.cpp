@@ -8,6 +8,7 @@
 #include <tbb/parallel_for_each.h>
 
 #ifdef __x86_64__
+#include <tbb/tick_count.h>
 #include <xmmintrin.h>
 #endif
 
@@ -57,7 +58,8 @@ private:
 };
 
 struct CpuKernel : Kernel {
-    EntryPoint map = nullptr;
+    Routine map;
+    std::vector<ir::Texels> kept;
     WindowPasses passes{};
     size_t local_words = 0;
 };
@@ -96,7 +98,11 @@ public:
     std::unique_ptr<Queue> make_queue(uint32_t words_per_item, uint32_t capacity) override {
         return std::make_unique<CpuQueue>(words_per_item, capacity);
     }
-    CompileStatistics statistics() const override { return jit_.statistics(); }
+    CompileStatistics statistics() const override {
+        CompileStatistics statistics = jit_.statistics();
+        statistics.seconds = compile_seconds_;
+        return statistics;
+    }
 
     std::vector<std::unique_ptr<Kernel>> compile(std::span<const Program> programs) override {
         struct Job {
@@ -105,19 +111,21 @@ public:
             unsigned interleave;
             EntryPoint* result;
         };
+        const tbb::tick_count start = tbb::tick_count::now();
         std::vector<Job> jobs;
         std::vector<std::unique_ptr<Kernel>> kernels;
         for (const Program& program : programs) {
             auto kernel = std::make_unique<CpuKernel>();
-            const auto add = [&](const char* suffix, ir::Function body, unsigned interleave,
-                                 EntryPoint& result) {
+            const auto add = [&](const char* suffix, ir::Function body, unsigned interleave, Routine& result) {
+                for (const ir::Texels& texels : ir::texels_of(body))
+                    result.texels.push_back(kernel->kept.emplace_back(texels)->data());
                 interleave = interleave_ != 0 ? interleave_ : interleave;
                 kernel->local_words =
                     std::max(kernel->local_words, local_array_words(body) * interleave * jit_.target().lanes);
-                jobs.push_back({program.name + suffix, std::move(body), interleave, &result});
+                jobs.push_back({program.name + suffix, std::move(body), interleave, &result.entry});
             };
             if (const auto* map = std::get_if<Map>(&program.code)) {
-                add("", map->body, 1, kernel->map);
+                add("", map->body, map->is_long ? interleave_for_step(map->body) : 1, kernel->map);
             } else {
                 const auto& iterate = std::get<Iterate>(program.code);
                 Iterate passes = as_passes(iterate);
@@ -130,6 +138,7 @@ public:
         }
         tbb::parallel_for_each(
             jobs, [&](Job& job) { *job.result = jit_.compile(job.name, job.body, job.interleave); });
+        compile_seconds_ += (tbb::tick_count::now() - start).seconds();
         return kernels;
     }
 
@@ -143,7 +152,7 @@ public:
         bind<CpuBuffer>(arguments.buffers, frame.buffers);
         bind<CpuQueue>(arguments.queues, frame.queues);
         [[maybe_unused]] const FlushDenormals flush;
-        if (code.map != nullptr)
+        if (code.map.entry != nullptr)
             code.map(&frame, 0, count);
         else
             run_window(code.passes, frame, count);
@@ -160,6 +169,7 @@ private:
 
     Jit jit_;
     unsigned interleave_;
+    std::atomic<double> compile_seconds_ = 0;
 };
 
 } // namespace

@@ -10,6 +10,7 @@
 #include <llvm/ExecutionEngine/Orc/CompileUtils.h>
 #include <llvm/ExecutionEngine/Orc/LLJIT.h>
 #include <llvm/IR/Verifier.h>
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
 
@@ -34,17 +35,32 @@ llvm::orc::JITTargetMachineBuilder machine_for(const Target& target) {
     return machine;
 }
 
+/// Some of LLVM's passes take time with the square of a function's size.
+constexpr size_t largest_optimised_size = 150'000;
+
+bool start_llvm() {
+    // This pass takes minutes on a large shader, and finds nothing to gain in ours.
+    if (llvm::cl::Option* option = llvm::cl::getRegisteredOptions().lookup("disable-x86-domain-reassignment"))
+        option->addOccurrence(0, option->ArgStr, "true");
+    return !llvm::InitializeNativeTarget() && !llvm::InitializeNativeTargetAsmPrinter();
+}
+
 /// Our own passes have simplified the code and it is already wide, so LLVM only selects and allocates.
 std::string generate_object(const std::string& name, const ir::Function& body, const Target& target,
                             unsigned interleave) {
     ir::verify(body);
-    const auto machine = check(machine_for(target).createTargetMachine());
+    const bool is_huge = code_size(body.body) > largest_optimised_size;
+    const auto machine =
+        check(machine_for(target)
+                  .setCodeGenOptLevel(is_huge ? llvm::CodeGenOptLevel::None : llvm::CodeGenOptLevel::Default)
+                  .createTargetMachine());
     llvm::LLVMContext context;
     context.setDiscardValueNames(true);
     llvm::Module module(name, context);
     module.setDataLayout(machine->createDataLayout());
     module.setTargetTriple(target.triple);
-    lower(ir::simplify(staged::expand_transcendentals(body)), target, interleave, name, module);
+    lower(ir::simplify(staged::expand_transcendentals(body)), ir::texels_of(body), target, interleave, name,
+          module);
     require(!llvm::verifyModule(module, &llvm::errs()), "malformed LLVM IR");
     return check(llvm::orc::SimpleCompiler(*machine)(module))->getBuffer().str();
 }
@@ -52,7 +68,7 @@ std::string generate_object(const std::string& name, const ir::Function& body, c
 } // namespace
 
 Jit::Jit(Target target, Cache cache) : target_(std::move(target)), cache_(std::move(cache)) {
-    static const bool failed = llvm::InitializeNativeTarget() || llvm::InitializeNativeTargetAsmPrinter();
+    static const bool failed = !start_llvm();
     require(!failed, "LLVM has no back end for this processor");
     linker_ = check(llvm::orc::LLJITBuilder()
                         .setJITTargetMachineBuilder(machine_for(target_))

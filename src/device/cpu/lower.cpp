@@ -16,7 +16,7 @@ using Wides = std::vector<Wide>;
 ir::ValueSet find_varying(const ir::Function& function) {
     ir::Values seeds = function.body.parameters;
     for_each_instruction(function.body, [&](const ir::Instruction& instruction) {
-        if (instruction.op == Op::ArrayLoad && function.arrays[instruction.slot].contents.empty())
+        if (instruction.op == Op::ArrayLoad && !function.arrays[instruction.slot].is_table())
             seeds.push_back(instruction.results[0]);
     });
     return dependents(function, seeds);
@@ -24,9 +24,10 @@ ir::ValueSet find_varying(const ir::Function& function) {
 
 class Lowering {
 public:
-    Lowering(const ir::Function& source, Simd& simd)
-        : source_(source), simd_(simd), code_(simd.code), memory_(simd, source, simd.function.getArg(0)),
-          varying_(find_varying(source)), values_(source.value_count) {}
+    Lowering(const ir::Function& source, const std::vector<ir::Texels>& texels, Simd& simd)
+        : source_(source), simd_(simd), code_(simd.code),
+          memory_(simd, source, texels, simd.function.getArg(0)), varying_(find_varying(source)),
+          values_(source.value_count) {}
 
     void run() {
         llvm::BasicBlock* entry = simd_.new_block();
@@ -248,8 +249,8 @@ private:
 
 } // namespace
 
-void lower(const ir::Function& body, const Target& target, unsigned interleave, const std::string& name,
-           llvm::Module& module) {
+void lower(const ir::Function& body, const std::vector<ir::Texels>& texels, const Target& target,
+           unsigned interleave, const std::string& name, llvm::Module& module) {
     llvm::IRBuilder<> types(module.getContext());
     auto* signature = llvm::FunctionType::get(
         types.getVoidTy(), {types.getPtrTy(), types.getInt32Ty(), types.getInt32Ty()}, false);
@@ -260,7 +261,7 @@ void lower(const ir::Function& body, const Target& target, unsigned interleave, 
     function->addFnAttr("min-legal-vector-width", std::to_string(32 * target.lanes));
     function->addFnAttr("prefer-vector-width", std::to_string(32 * target.lanes));
     Simd simd(*function, target, interleave);
-    Lowering(body, simd).run();
+    Lowering(body, texels, simd).run();
 }
 
 } // namespace isolume::device::cpu

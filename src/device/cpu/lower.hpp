@@ -11,7 +11,8 @@ class Module;
 namespace isolume::device::cpu {
 
 /// Adds an `EntryPoint` that runs `body`, a function of the item's number with no transcendentals left in it.
-void lower(const ir::Function& body, const Target& target, unsigned interleave, const std::string& name,
-           llvm::Module& module);
+/// `texels` is the order of `Frame::texels`.
+void lower(const ir::Function& body, const std::vector<ir::Texels>& texels, const Target& target,
+           unsigned interleave, const std::string& name, llvm::Module& module);
 
 } // namespace isolume::device::cpu

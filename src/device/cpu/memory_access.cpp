@@ -18,7 +18,7 @@ const llvm::Align word_aligned(4);
 size_t local_words_before(const ir::Function& function, size_t array) {
     size_t words = 0;
     for (size_t i = 0; i < array; ++i)
-        words += function.arrays[i].contents.empty() ? function.arrays[i].size : 0;
+        words += function.arrays[i].is_table() ? 0 : function.arrays[i].size;
     return words;
 }
 
@@ -102,15 +102,24 @@ Wide MemoryAccess::load_uniform(const ir::Instruction& instruction) {
     return {simd_.from_words(word, instruction.results[0].type)};
 }
 
+Value* MemoryAccess::address_of(const ir::Texels& texels) {
+    const auto index = std::ranges::find(texels_, texels) - texels_.begin();
+    Value* all = frame_pointer(offsetof(Frame, texels));
+    return simd_.at_entry([&] {
+        return code_.CreateLoad(code_.getPtrTy(), code_.CreateConstGEP1_64(code_.getPtrTy(), all, index));
+    });
+}
+
 Wide MemoryAccess::access_array(const ir::Instruction& instruction, llvm::ArrayRef<Wide> operands,
                                 const Wide& mask) {
     const ir::Array& array = source_.arrays[instruction.slot];
-    const bool is_table = !array.contents.empty();
+    const bool is_table = array.is_table();
     const auto number = [&](size_t n) { return Wide{code_.getInt32(n)}; };
     const Wide last = number(array.size - 1);
     Wide index =
         simd_.apply(Op::Select, {simd_.apply(Op::UnsignedLess, {operands[0], last}), operands[0], last});
-    Value* base = is_table
+    Value* base = array.texels ? address_of(array.texels)
+                  : is_table
                       ? simd_.constant_table(llvm::ConstantDataArray::get(code_.getContext(), array.contents))
                       : frame_pointer(offsetof(Frame, local_arrays));
     if (is_table && is_uniform(index))

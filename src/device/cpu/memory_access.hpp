@@ -12,8 +12,9 @@ size_t local_array_words(const ir::Function& function);
 
 class MemoryAccess {
 public:
-    MemoryAccess(Simd& simd, const ir::Function& source, llvm::Value* frame)
-        : simd_(simd), code_(simd.code), source_(source), frame_(frame) {}
+    MemoryAccess(Simd& simd, const ir::Function& source, const std::vector<ir::Texels>& texels,
+                 llvm::Value* frame)
+        : simd_(simd), code_(simd.code), source_(source), texels_(texels), frame_(frame) {}
 
     /// Lanes outside `mask` change nothing. Lane 0 holds item `first_item`.
     std::vector<Wide> emit(const ir::Instruction& instruction, llvm::ArrayRef<Wide> operands, const Wide& mask,
@@ -28,6 +29,7 @@ private:
     };
 
     llvm::Value* frame_pointer(size_t offset);
+    llvm::Value* address_of(const ir::Texels& texels);
     const Bound& bound(const ir::Instruction& instruction);
     llvm::Value* word_address(llvm::Value* base, llvm::Value* index);
     llvm::Value* column_address(const Bound& queue, uint32_t column);
@@ -49,6 +51,7 @@ private:
     Simd& simd_;
     llvm::IRBuilder<>& code_;
     const ir::Function& source_;
+    const std::vector<ir::Texels>& texels_;
     llvm::Value* frame_;
     std::map<size_t, Bound> bound_;
 };

@@ -179,6 +179,13 @@ Value* Simd::apply_to_part(Op op, llvm::ArrayRef<Value*> operands) {
     case Op::Sqrt: return code.CreateUnaryIntrinsic(Intrinsic::sqrt, a);
     case Op::Floor: return code.CreateUnaryIntrinsic(Intrinsic::floor, a);
     case Op::Round: return code.CreateUnaryIntrinsic(Intrinsic::nearbyint, a);
+    case Op::AcrossX:
+    case Op::AcrossY: {
+        llvm::SmallVector<int, 16> others;
+        for (int lane = 0; std::cmp_less(lane, lanes); ++lane)
+            others.push_back(lane ^ (op == Op::AcrossX ? 1 : 2));
+        return a->getType()->isVectorTy() ? code.CreateShuffleVector(a, others) : a;
+    }
     case Op::Less: return to_bool(code.CreateFCmpOLT(a, b));
     case Op::LessEqual: return to_bool(code.CreateFCmpOLE(a, b));
     case Op::Equal: return to_bool(code.CreateFCmpOEQ(a, b));

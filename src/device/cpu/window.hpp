@@ -14,7 +14,7 @@ namespace isolume::device::cpu {
 Iterate as_passes(const Iterate& program);
 
 struct WindowPasses {
-    EntryPoint start, step, finish;
+    Routine start, step, finish;
     uint32_t state_words;
 };
 
