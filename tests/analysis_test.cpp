@@ -228,9 +228,9 @@ TEST(Slope, HoldsOnRandomPrograms) {
 }
 
 TEST(TurnCap, LeavesOutOnlyIterationsThatCannotBeSeen) {
-    const ir::Function full =
+    const glsl::Subject full =
         subject_of("#include <isolume.glsl>\nfloat map(vec3 p) { return mandelbox(p, 2.0, 32); }");
-    const field::Shape shape(full, {ir::literal(0.0F), ir::literal(2.0F)}, {}, {});
+    const field::Shape shape(full.distance, full.arguments, {}, {});
     const auto cost_with = [&](float detail) {
         const field::Field field = shape.seen_from({0, 0, 20}, detail);
         ir::Interpreter capped(field.estimators.at(0).function);
