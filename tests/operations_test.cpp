@@ -41,8 +41,8 @@ ir::Values apply_everything(const Operands& in) {
     ir::Values results;
     for (auto op = Op::Add; op < Op::Select; op = static_cast<Op>(static_cast<int>(op) + 1)) {
         if (op == Op::AcrossX || op == Op::AcrossY)
-continue;
-const bool takes_integers = op >= Op::IntAdd && op != Op::FloatToInt && op != Op::FloatToBits;
+            continue;
+        const bool takes_integers = op >= Op::IntAdd && op != Op::FloatToInt && op != Op::FloatToBits;
         std::array<ir::Value, 3> x{takes_integers ? in.i.value : in.x.value,
                                    takes_integers ? in.j.value : in.y.value, in.z.value};
         std::fill(x.begin() + info(op).arity, x.end(), ir::Value{});

@@ -33,9 +33,11 @@ std::string shown_name(const Function& function) {
 }
 
 Location place_of(const Code& code, const Function& function) {
-    // The line is that of the bracket after the name.
-    return code.locate(function.line -
-                       (function.line > 1 && code.tokens[function.line - 2] == function.name ? 1 : 0));
+    // The line is that of a token after the name, in the list of parameters.
+    int line = function.line;
+    while (line > 1 && code.tokens[line - 1] != function.name)
+        --line;
+    return code.locate(line);
 }
 
 /// The marches that start at a pass's camera. Those for shadows and reflections start where one of these ends.

@@ -215,8 +215,11 @@ private:
                 !reader.depends_on_point(instruction.results[0]))
                 return;
             if (const Label& label = image_.labels[instruction.slot];
-                label.kind == Label::Kind::Result && label.function->name == name_)
-                march = {march.loop, march.point, instruction.results[0], {}, false, label.function};
+                label.kind == Label::Kind::Result && label.function->name == name_) {
+                march.part = instruction.results[0];
+                march.function = label.function;
+                march.may_be_negated = march.is_inline = false;
+            }
         });
         return march.function->name == name_;
     }

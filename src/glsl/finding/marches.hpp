@@ -41,6 +41,8 @@ struct March {
     const Function* function = nullptr;
     bool is_inline = false;
     std::vector<HitTest> hit_tests;
+    /// What is drawn in place of `distance`, where the user has named a function that it is made from.
+    std::optional<ir::Value> part;
 };
 
 enum class Stride : uint8_t {

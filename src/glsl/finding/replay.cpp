@@ -140,8 +140,10 @@ private:
 } // namespace
 
 ir::Function cut_distance(const MarkedImage& image, const March& march) {
+    March shown = march;
+    shown.distance = march.part.value_or(march.distance);
     return ir::simplify(record_values([&] {
-        Replay replay(image, march, parameter<Vec3>(), std::nullopt);
+        Replay replay(image, shown, parameter<Vec3>(), std::nullopt);
         replay.splice(parameters_like(image.function));
         return flatten(replay.distance);
     }));

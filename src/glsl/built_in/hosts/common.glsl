@@ -91,7 +91,8 @@ float isolume_simplex(vec3 p) {
 }
 float isolume_simplex(vec4 p) {
     vec4 skewed = p + 0.309016994 * dot(p, vec4(1)), cell = floor(skewed), within = skewed - cell;
-    vec4 rank = step(within.yzwx, within) + step(within.zwxy, within) + step(within.wxyz, within);
+    vec3 first = step(within.yzw, within.xxx), rest = step(within.zww, within.yyz);
+    vec4 rank = vec4(first.x + first.y + first.z, vec3(1, 2, 3) - first + vec3(rest.x + rest.y, rest.z - rest.x, -rest.y - rest.z));
     float sum = 0.0;
     for (float least = 0.0; least < 5.0; least++) sum += isolume_corner(cell + step(least, rank), p);
     return 49.0 * sum;
