@@ -4,7 +4,7 @@ find_package(TBB REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
-find_package(LLVM 19.1 REQUIRED CONFIG)
+find_package(LLVM 22.1 REQUIRED CONFIG)
 # Linked statically, LLVM adds 4 ms to each start and not 14.
 llvm_map_components_to_libnames(llvm_libraries orcjit nativecodegen)
 add_library(llvm_jit INTERFACE)
@@ -16,6 +16,8 @@ find_package(SPIRV-Tools REQUIRED)
 find_package(SPIRV-Tools-opt REQUIRED)
 find_package(glslang REQUIRED)
 find_package(SPIRV-Headers REQUIRED)
+# Only its headers are used: the loader is opened while the program runs.
+find_package(Vulkan REQUIRED)
 
 find_package(embree REQUIRED)
 find_package(OpenEXR REQUIRED)

@@ -27,7 +27,7 @@ target_sources(isolume_base PRIVATE "${generated}/compiler_fingerprint.hpp")
 target_include_directories(isolume_base PRIVATE "${generated}")
 add_room(ir USES base)
 add_room(staged USES ir)
-add_room(device USES staged LINKS llvm_jit TBB::tbb)
+add_room(device USES staged LINKS llvm_jit Vulkan::Headers SPIRV-Headers::SPIRV-Headers TBB::tbb ${CMAKE_DL_LIBS})
 add_room(glsl USES staged
          LINKS glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits SPIRV-Headers::SPIRV-Headers
                nlohmann_json::nlohmann_json)

@@ -1,38 +1,13 @@
 // The program, as its users run it.
-#include "base/files.hpp"
-#include "support/scenes.hpp"
+#include "support/command_line.hpp"
 
-#include <fmt/format.h>
-#include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
-#include <sys/wait.h>
 
 namespace isolume::test {
 namespace {
 
 using testing::HasSubstr;
 namespace fs = std::filesystem;
-
-class CommandLine : public testing::Test {
-protected:
-    CommandLine() {
-        folder.write("my ball.glsl", "uniform float size = 2.0;\nfloat ball(vec3 p) { return length(p) - size; "
-                                     "}\nfloat map(vec3 p) { return ball(p * p); }");
-    }
-
-    /// Returns the exit status, and leaves all that was printed in `output`.
-    int run(const std::string& command) {
-        const std::string line =
-            fmt::format("cd '{}' && export ISOLUME_CACHE=cache isolume='{}' && ({}) >log 2>&1",
-                        (folder / "").string(), ISOLUME_PROGRAM, command);
-        const int status = std::system(line.c_str()); // NOLINT(cert-env33-c, concurrency-mt-unsafe)
-        output = read_file(folder / "log", 1 << 20);
-        return WEXITSTATUS(status);
-    }
-
-    Folder folder;
-    std::string output;
-};
 
 TEST_F(CommandLine, RendersABareShaderToAPictureOfItsName) {
     ASSERT_EQ(run("$isolume render 'my ball.glsl' --size 32x20 --spp 2"), 0) << output;

@@ -41,7 +41,7 @@ TEST(Device, IteratesItemsOfUnevenLengthAndPushesTheResults) {
         device::map("unpack", [&](Int item) { steps.store(done.load(item).item, done.load(item).steps); }),
     };
     for (const device::CpuOptions& options : every_width()) {
-        const auto device = device::make_cpu_device(options);
+        const auto device = device_under_test(options);
         const auto queue = device->make_queue(word_count<Collatz>, count);
         const auto buffer = device->make_buffer(count);
         const std::array queues{queue.get()};
@@ -49,7 +49,7 @@ TEST(Device, IteratesItemsOfUnevenLengthAndPushesTheResults) {
         const auto kernels = device->compile(programs);
         device->launch(*kernels[0], {{}, buffers, queues}, count);
         ASSERT_EQ(queue->size(), count - 752);
-        device->launch(*kernels[1], {{}, buffers, queues}, queue->size());
+        device->launch(*kernels[1], {{}, buffers, queues}, *queue);
         std::vector<uint32_t> found(count);
         buffer->read(found);
         for (uint32_t item = 0; item < count; ++item)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/cache.hpp"
+#include "device/gpu.hpp"
 #include "scene/reader.hpp"
 
 namespace isolume {
@@ -12,6 +13,8 @@ struct Options {
     /// 0 uses every core.
     int threads = 0;
     DeviceChoice device = DeviceChoice::Auto;
+    /// In the order of `list_devices`.
+    size_t gpu = 0;
     /// Floats to a CPU vector; 0 takes the widest there is.
     unsigned vector_lanes = 0;
     Cache cache = Cache::for_user();
@@ -23,6 +26,7 @@ struct Still {
     image::Image image;
     image::Display display;
     std::string device;
+    /// 0 if the CPU did not render.
     int threads = 0;
     uint64_t samples = 0;
     /// To read shaders and compile, and to trace.
@@ -35,9 +39,21 @@ struct Still {
     std::vector<std::string> warnings;
 };
 
-/// Checks that every output can be written, renders, and writes them.
+/// Checks that every output can be written, renders, and writes them. If a GPU that was asked for fails, the
+/// samples so far go to `NAME.partial.EXT`, and this throws.
 Still render_still(const scene::Scene& scene, const std::vector<std::filesystem::path>& outputs,
                    const Options& options = {});
+
+struct Devices {
+    std::string cpu;
+    int threads = 0;
+    /// The best first.
+    std::vector<device::Gpu> gpus;
+    /// With what to install, if there are none.
+    std::string why_no_gpu;
+};
+
+Devices list_devices();
 
 struct FieldReport {
     struct Parameter {

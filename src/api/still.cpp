@@ -1,13 +1,14 @@
+#include "api/devices.hpp"
 #include "api/isolume.hpp"
 #include "api/passes.hpp"
 #include "api/prepared.hpp"
 #include "api/shaders.hpp"
 #include "base/files.hpp"
-#include "device/cpu/cpu_device.hpp"
+
 #include "image/formats.hpp"
 #include "render/renderer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <tbb/global_control.h>
 #include <tbb/info.h>
 #include <tbb/task_arena.h>
@@ -18,6 +19,7 @@ namespace isolume {
 namespace {
 
 using Clock = std::chrono::steady_clock;
+using Paths = std::vector<std::filesystem::path>;
 
 double seconds_since(Clock::time_point start) {
     return std::chrono::duration<double>(Clock::now() - start).count();
@@ -32,7 +34,7 @@ std::vector<std::string> warnings_for(const PreparedScene& prepared, const rende
                                            object.bounds ? " within its bounds" : ""));
     const optics::Camera& camera = prepared.camera;
     const float eye_grain = magnitude(camera.eye).get() * 2 * staged::unit_roundoff;
-    const bool is_coarse = rendering.count(render::Event::BelowPrecision) > rendering.samples / 50 ||
+    const bool is_coarse = rendering.count(render::Event::BelowPrecision) > rendering.samples() / 50 ||
                            camera.pixel_size.get() < staged::unit_roundoff;
     if (is_coarse)
         warnings.push_back(
@@ -53,47 +55,85 @@ Still draw_shader(const scene::Scene& scene, const Options& options) {
     const glsl::Shader shader =
         std::move(load_shaders(scene, settings.width, settings.height, options.cache)[0]);
     const ir::Function image = glsl::Shader::image_of(shader.passes.back());
-    const auto device = device::make_cpu_device({.cache = options.cache, .lanes = options.vector_lanes});
-    Still still{.device = device->description(),
-                .threads = tbb::this_task_arena::max_concurrency(),
-                .samples = uint64_t{settings.width} * settings.height,
-                .setup_seconds = seconds_since(start)};
-    still.image =
-        draw_image(*device, shader, image,
-                   draw_buffers(*device, shader, screen_at(settings.width, settings.height, settings.time)));
-    still.setup_seconds += device->statistics().seconds;
+    Still still{.samples = uint64_t{settings.width} * settings.height};
+    // One sample in each pixel is over before a GPU has started, so it runs there only when asked to.
+    run_on_a_device(options, 0, still, [&](device::Device& device) {
+        // A GPU that gave up may have drawn some of the buffers.
+        for (const glsl::Pass& pass : shader.passes)
+            for (size_t plane = 0; pass.target && plane < pass.target->planes.size(); ++plane)
+                std::ranges::fill(*pass.target->planes[plane], 0);
+        still.setup_seconds = seconds_since(start) - device.statistics().seconds;
+        still.image =
+            draw_image(device, shader, image,
+                       draw_buffers(device, shader, screen_at(settings.width, settings.height, settings.time)));
+        still.setup_seconds += device.statistics().seconds;
+    });
     still.render_seconds = seconds_since(start) - still.setup_seconds;
-    still.kernels_compiled = device->statistics().compiled;
     warn_of_stand_ins(shader, image, still.warnings);
     return still;
 }
 
-Still trace(const scene::Scene& scene, const Options& options) {
+/// One output that fails must not cost the others.
+void write_all(const Paths& outputs, const image::Image& image, const image::Display& display) {
+    std::string failures;
+    for (const std::filesystem::path& output : outputs) {
+        try {
+            image::write_image(output, image, display);
+        } catch (const std::exception& error) {
+            failures += (failures.empty() ? "" : "\n") + std::string(error.what());
+        }
+    }
+    if (!failures.empty())
+        throw Error(failures);
+}
+
+/// Under other names, since a finished picture may be there already. Returns what to tell the user.
+std::string save_partial(Paths outputs, const render::Rendering& rendering, const image::Display& display) {
+    std::vector<std::string> names;
+    for (std::filesystem::path& output : outputs)
+        names.push_back(output.replace_extension(".partial" + output.extension().string()).string());
+    try {
+        write_all(outputs, rendering.image, display);
+    } catch (const Error& error) {
+        return error.what();
+    }
+    return fmt::format("the {:.3g}% of the samples that were finished are in {}; --device auto goes on on the "
+                       "CPU when a GPU fails",
+                       100.0 * static_cast<double>(rendering.samples_done()) /
+                           static_cast<double>(rendering.samples()),
+                       fmt::join(names, ", "));
+}
+
+Still trace(const scene::Scene& scene, const Paths& outputs, const Options& options) {
     const Clock::time_point start = Clock::now();
     const PreparedScene prepared(scene, options);
-    const auto device = device::make_cpu_device({.cache = options.cache, .lanes = options.vector_lanes});
-    const render::Pipeline pipeline(*device, {prepared.scene, prepared.camera, prepared.fields});
-    const double setup_seconds = seconds_since(start);
-    render::Rendering rendering = render::render(pipeline, scene.render, options.on_progress);
-    return {.image = std::move(rendering.image),
-            .display = prepared.scene.output,
-            .device = device->description(),
-            .threads = tbb::this_task_arena::max_concurrency(),
-            .samples = rendering.samples,
-            .setup_seconds = setup_seconds,
-            .render_seconds = seconds_since(start) - setup_seconds,
-            .kernels_compiled = device->statistics().compiled,
-            .nan_samples = rendering.count(render::Event::NanSample),
-            .unfinished_rays = rendering.count(render::Event::RanOutOfSteps),
-            .warnings = warnings_for(prepared, rendering)};
+    render::Rendering rendering(scene.render);
+    Still still{.display = prepared.scene.output, .samples = rendering.samples()};
+    try {
+        run_on_a_device(options, guess_cpu_seconds(prepared), still, [&](device::Device& device) {
+            const render::Pipeline pipeline(device, {prepared.scene, prepared.camera, prepared.fields});
+            if (rendering.samples_done() == 0)
+                still.setup_seconds = seconds_since(start);
+            render::render(pipeline, rendering, options.on_progress);
+            still.render_seconds = seconds_since(start) - still.setup_seconds;
+        });
+    } catch (const device::DeviceFailure& failure) {
+        if (rendering.samples_done() == 0)
+            throw;
+        throw Error(fmt::format("{}\n{}", failure.what(), save_partial(outputs, rendering, still.display)));
+    }
+    still.nan_samples = rendering.count(render::Event::NanSample);
+    still.unfinished_rays = rendering.count(render::Event::RanOutOfSteps);
+    still.warnings.append_range(warnings_for(prepared, rendering));
+    still.image = std::move(rendering.image);
+    return still;
 }
 
 } // namespace
 
 Still render_still(const scene::Scene& scene, const std::vector<std::filesystem::path>& outputs,
                    const Options& options) {
-    if (options.device == DeviceChoice::Gpu)
-        throw Error("this version of isolume renders on the CPU only; leave out --device gpu");
+
     for (const std::filesystem::path& output : outputs) {
         image::check_format(output);
         check_writable(output);
@@ -101,18 +141,9 @@ Still render_still(const scene::Scene& scene, const std::vector<std::filesystem:
     const int threads = options.threads > 0 ? options.threads : tbb::info::default_concurrency();
     const tbb::global_control allowed(tbb::global_control::max_allowed_parallelism, threads);
     return tbb::task_arena(threads).execute([&] {
-        Still still = (scene.render.mode == scene::Mode::Shader ? draw_shader : trace)(scene, options);
-        // One output that fails must not cost the others.
-        std::string failures;
-        for (const std::filesystem::path& output : outputs) {
-            try {
-                image::write_image(output, still.image, still.display);
-            } catch (const std::exception& error) {
-                failures += (failures.empty() ? "" : "\n") + std::string(error.what());
-            }
-        }
-        if (!failures.empty())
-            throw Error(failures);
+        Still still = scene.render.mode == scene::Mode::Shader ? draw_shader(scene, options)
+                                                               : trace(scene, outputs, options);
+        write_all(outputs, still.image, still.display);
         return still;
     });
 }

@@ -145,7 +145,7 @@ int run(int argc, char** argv) {
 
     CLI::App& render_command = *app.add_subcommand("render", "Render a picture");
     std::vector<std::filesystem::path> outputs;
-    std::string device = "auto";
+    std::optional<std::string> device;
     const std::map<std::string, DeviceChoice> devices{
         {"auto", DeviceChoice::Auto}, {"cpu", DeviceChoice::Cpu}, {"gpu", DeviceChoice::Gpu}};
     render_command
@@ -160,6 +160,11 @@ int run(int argc, char** argv) {
         ->type_name("N")
         ->check(SceneOptions::within(1, 1024));
     render_command.add_option("--device", device, "What to render on")->check(CLI::IsMember(devices));
+    const CLI::Option& gpu =
+        *render_command
+             .add_option("--gpu", options.gpu, "Render on this GPU, as 'isolume devices' numbers them")
+             ->type_name("N")
+             ->check(SceneOptions::within(0, 1024));
     render_command
         .add_option("--vector-lanes", options.vector_lanes,
                     "Use narrower vectors than the processor has, to compare speeds")
@@ -169,20 +174,25 @@ int run(int argc, char** argv) {
     scene.add_to(inspect_command);
     bool json = false;
     inspect_command.add_flag("--json", json, "Print JSON");
+    const CLI::App& devices_command = *app.add_subcommand("devices", "List what there is to render on");
 
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
         return app.exit(error) == 0 ? 0 : wrong_command_line;
     }
-    options.device = devices.at(device);
+    if (devices_command.parsed()) {
+        fmt::print("{}", as_text(list_devices()));
+        return 0;
+    }
+    options.device = devices.at(device.value_or(gpu.empty() ? "auto" : "gpu"));
     if (render_command.parsed()) {
         render(scene, outputs, options);
         return 0;
     }
     const Inspection inspection = inspect(scene.load(), options);
     warn(inspection.warnings);
-    fmt::print("{}", (json ? as_json : as_text)(inspection));
+    fmt::print("{}", json ? as_json(inspection) : as_text(inspection));
     return 0;
 }
 

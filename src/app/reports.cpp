@@ -56,13 +56,14 @@ std::string closing_line(const Still& still, const std::vector<std::filesystem::
     const bool is_lit = still.image.content == image::Content::Radiance;
     const uint64_t spp = still.samples / (uint64_t{still.image.width} * still.image.height);
     std::string line = fmt::format(
-        "{}: {}x{}{} in {}, {:.3g} M {}/s on {}, {}; setup {}", fmt::join(names, ", "), still.image.width,
+        "{}: {}x{}{} in {}, {:.3g} M {}/s on {}{}; setup {}", fmt::join(names, ", "), still.image.width,
         still.image.height, is_lit ? fmt::format(" at {} spp", spp) : "", format_duration(still.render_seconds),
         static_cast<double>(still.samples) / still.render_seconds / 1e6,
         is_lit                                           ? "paths"
         : still.image.content == image::Content::Encoded ? "pixels"
                                                          : "rays",
-        still.device, counted(still.threads, "thread"), format_duration(still.setup_seconds));
+        still.device, still.threads > 0 ? ", " + counted(still.threads, "thread") : "",
+        format_duration(still.setup_seconds));
     if (still.kernels_compiled > 0)
         line += fmt::format(" with {} compiled", counted(still.kernels_compiled, "kernel"));
     if (still.unfinished_rays > 0)
@@ -70,6 +71,19 @@ std::string closing_line(const Still& still, const std::vector<std::filesystem::
     if (still.nan_samples > 0)
         line += fmt::format("; {} left out as NaN or infinite", counted(still.nan_samples, "sample"));
     return line;
+}
+
+std::string as_text(const Devices& devices) {
+    constexpr std::array kinds{"discrete", "integrated", "virtual",
+                               "software, so never chosen by --device auto"};
+    std::string text = fmt::format("{}, {}\n", devices.cpu, counted(devices.threads, "thread"));
+    for (size_t number = 0; const device::Gpu& gpu : devices.gpus) {
+        text += fmt::format("GPU {}: {}, {:.1f} GB, {}; ", number++, gpu.name,
+                            static_cast<double>(gpu.memory_bytes) / (1 << 30),
+                            kinds[static_cast<size_t>(gpu.kind)]);
+        text += (gpu.missing.empty() ? gpu.driver : "cannot be used, as it lacks " + gpu.missing) + "\n";
+    }
+    return devices.gpus.empty() ? text + "No GPU: " + devices.why_no_gpu + "\n" : text;
 }
 
 std::string as_text(const Inspection& inspection) {

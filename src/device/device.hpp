@@ -1,6 +1,7 @@
 // What the renderer needs of a processor: memory, and kernels to run on it.
 #pragma once
 
+#include "base/error.hpp"
 #include "device/program.hpp"
 
 #include <memory>
@@ -22,7 +23,8 @@ class Buffer : public Resource {
 public:
     virtual void write(std::span<const uint32_t> words) = 0;
     virtual void read(std::span<uint32_t> words) const = 0;
-    virtual void clear() = 0;
+    /// Zeroes at least so many words from the start.
+    virtual void clear(size_t words) = 0;
 };
 
 /// Items of equal size, which kernels append. With no words to an item, it is a counter.
@@ -33,6 +35,9 @@ public:
 };
 
 class Kernel : public Resource {};
+
+/// Of buffers, and of queues.
+inline constexpr unsigned user_slots = 13;
 
 /// What a kernel's slots stand for in one launch. Slots that it does not use may be null.
 struct Arguments {
@@ -47,9 +52,31 @@ struct CompileStatistics {
     double seconds = 0;
 };
 
+struct Traits {
+    /// Only one thread may use it. Work is queued, and to read a buffer or a queue's size waits for all of it.
+    bool is_gpu = false;
+    /// A power of two: enough items in a launch to keep it busy.
+    uint32_t launch_items = 0;
+    /// The most that one buffer or queue may hold, and that all together should.
+    size_t buffer_words = 0, memory_words = 0;
+};
+
+/// The device is missing, lost or out of memory. After this, its resources can only be destroyed.
+class DeviceFailure : public Error {
+public:
+    using Error::Error;
+};
+
+/// The device is in order, but this work is beyond one of its limits.
+class UnsuitableWork : public DeviceFailure {
+public:
+    using DeviceFailure::DeviceFailure;
+};
+
 class Device : public Resource {
 public:
     virtual std::string description() const = 0;
+    virtual Traits traits() const = 0;
 
     virtual std::unique_ptr<Buffer> make_buffer(size_t words) = 0;
     /// Kernels must not push more than `capacity` items.
@@ -61,6 +88,8 @@ public:
     /// Runs items 0 to `count` - 1, in no particular order. Threads may launch at the same time, each writing
     /// to memory of its own.
     virtual void launch(const Kernel& kernel, const Arguments& arguments, uint32_t count) = 0;
+    /// Runs as many items as the queue holds by then, without waiting to learn how many that is.
+    virtual void launch(const Kernel& kernel, const Arguments& arguments, const Queue& items) = 0;
 };
 
 } // namespace isolume::device

@@ -1,4 +1,4 @@
-// The two shapes of kernel that a device runs.
+// The shapes of kernel that a device runs.
 #pragma once
 
 #include "staged/control.hpp"
@@ -22,9 +22,15 @@ struct Iterate {
     ir::Function finish; ///< (state...) -> ()
 };
 
+/// For GPUs: an `Iterate` whose finish may begin more steps, so that stages pass their work on in registers.
+/// All three functions give (go on, needs finishing, state...).
+struct Cycle {
+    ir::Function start, step, finish;
+};
+
 struct Program {
     std::string name;
-    std::variant<Map, Iterate> code;
+    std::variant<Map, Iterate, Cycle> code;
 };
 
 template <staged::Record State> struct Started {

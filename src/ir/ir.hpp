@@ -94,7 +94,7 @@ enum class Op : uint8_t {
     ArrayLoad,
     /// (index, value)
     ArrayStore,
-    /// (first word) -> consecutive words of buffer `slot`.
+    /// (first word) -> consecutive words of buffer `slot`. The first is a multiple of their number.
     Load,
     /// (first word, values...)
     Store,
@@ -104,6 +104,13 @@ enum class Op : uint8_t {
     QueueStore,
     /// (values...) appends one item to queue `slot`.
     Push,
+    // For scheduling work on a GPU. The word of buffer `slot` must be the same for all lanes that run together.
+    /// (word) -> what it held, adding 1 atomically.
+    Claim,
+    /// (word, value) -> what it held, or less, raising it atomically to at least the value.
+    RaiseTo,
+    /// (condition) -> for how many of the lanes that run together it holds.
+    CountLanes,
 
     /// (values...) -> the same values. It only gives them the label `slot`, and never reaches a device.
     Mark,
@@ -126,7 +133,8 @@ const OpInfo& info(Op op);
 /// Has one result, no effect, and is safe to run whether needed or not.
 constexpr bool is_pure(Op op) { return op <= Op::Uniform; }
 constexpr bool is_store(Op op) {
-    return op == Op::ArrayStore || op == Op::Store || op == Op::QueueStore || op == Op::Push;
+    return op == Op::ArrayStore || op == Op::Store || op == Op::QueueStore || op == Op::Push ||
+           op == Op::Claim || op == Op::RaiseTo;
 }
 
 struct Instruction;

@@ -1,7 +1,5 @@
 // Connects a field's marcher to the queue of rays.
-#include "field/segment_tracer.hpp"
-#include "field/sphere_tracer.hpp"
-#include "render/geometry.hpp"
+#include "render/field_walk.hpp"
 
 namespace isolume::render {
 namespace {
@@ -11,39 +9,24 @@ using namespace staged;
 /// A hit is placed to within this share of the picture's height before it is refined.
 constexpr float invisible_share = 1.0F / 8192;
 
-template <class Marcher> device::Program march(const field::FieldCode& code, bool counts_steps) {
+template <class Walk> device::Program march(const Walk& walk, bool counts_steps) {
     struct State {
-        Marcher::State march;
+        Walk::State march;
         Int item;
     };
     const auto start = [&](Int item) -> device::Started<State> {
         const Ray ray = queues::rays.load(item);
-        const Int self = uniform<Trace>(0).first_object;
-        const Float side =
-            select(ray.source == leaving(self, false), 1, select(ray.source == leaving(self, true), -1, 0));
-        const field::FieldCode::Start entry = code.start({ray.origin, ray.direction, ray.distance, side});
-        return {entry.enters & !is_settled(ray), {Marcher::start(code, entry), item}};
+        const auto [enters, first] = walk.start(ray);
+        return {enters & !is_settled(ray), {first, item}};
     };
     const auto step = [&](const State& state) -> device::Stepped<State> {
-        const auto [goes_on, needs_finishing, next] = Marcher::step(code, state.march);
-        return {goes_on, needs_finishing | counts_steps | next.course.ran_out(), {next, state.item}};
+        const auto [goes_on, needs_finishing, next] = walk.step(state.march);
+        return {goes_on, needs_finishing | counts_steps, {next, state.item}};
     };
     const auto finish = [&](const State& state) {
-        const field::Course& course = state.march.course;
-        const field::Bracket bracket = Marcher::bracket(state.march);
-        count_if(course.overran(), Event::LoopOverran);
-        count_if(course.ran_out(), Event::RanOutOfSteps);
         if (counts_steps)
-            buffers::steps.store(state.item, buffers::steps.load(state.item) + course.step_count());
-        branch(code.has_hit(course, bracket), [&] {
-            record_hit(state.item, 0, [&] {
-                const field::SurfaceHit hit = code.surface(course, bracket);
-                const auto trace = uniform<Trace>(0);
-                const Vec3 point = code.numbers().to_world.point(course.at(hit.distance));
-                count_if(hit.grain > 4 * trace.pixel_size * length(point - trace.eye), Event::BelowPrecision);
-                return std::pair(hit.distance, Surface{hit.normal, hit.clearance});
-            });
-        });
+            buffers::steps.store(state.item, buffers::steps.load(state.item) + state.march.course.step_count());
+        walk.finish(state.march, hit_writer(state.item));
     };
     return device::iterate<State>("field", start, step, finish);
 }
@@ -61,11 +44,10 @@ Tracer field_tracer(const field::Field& field, const scene::Field& object, const
         .view_distance = camera.focus_distance.get(),
 
     };
-    const field::FieldCode code(field, word_count<Trace>);
-    return {.program = field.slope ? march<field::SphereTracer>(code, counts_steps)
-                                   : march<field::SegmentTracer>(code, counts_steps),
-            .uniforms = pack_uniforms(field, placement),
-            .file = object.file.string()};
+    const auto record = [&field, counts_steps] {
+        return with_walk(field, 0, [&](const auto& walk) { return march(walk, counts_steps); });
+    };
+    return {.record = record, .uniforms = pack_uniforms(field, placement), .file = object.file.string()};
 }
 
 } // namespace isolume::render

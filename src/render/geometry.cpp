@@ -20,14 +20,16 @@ Affine as_affine(const scene::Transform& transform, decltype(&scene::Transform::
 
 } // namespace
 
-void record_hit(Int item, Int object, const std::function<std::pair<Float, Surface>()>& find_surface) {
-    const auto trace = uniform<Trace>(0);
-    queues::rays.store(item, &Ray::object, trace.first_object + object);
-    branch(!trace.wants_any_hit, [&] {
-        const auto [distance, surface] = find_surface();
-        queues::rays.store(item, &Ray::distance, distance);
-        buffers::surfaces.store(item, surface);
-    });
+OnHit hit_writer(Int item) {
+    return [item](Int object, const auto& find_surface) {
+        const auto trace = uniform<Trace>(0);
+        queues::rays.store(item, &Ray::object, trace.first_object + object);
+        branch(!trace.wants_any_hit, [&] {
+            const auto [distance, surface] = find_surface();
+            queues::rays.store(item, &Ray::distance, distance);
+            buffers::surfaces.store(item, surface);
+        });
+    };
 }
 
 Affine into_object(const scene::Transform& transform) {

@@ -8,7 +8,8 @@
 namespace isolume::render {
 
 struct Tracer {
-    device::Program program;
+    /// Called only if the kernel is needed.
+    std::function<device::Program()> record;
     /// These follow a `Trace`.
     std::vector<uint32_t> uniforms;
     /// For `buffers::shapes` and `buffers::tree`.
@@ -32,8 +33,15 @@ inline Bool is_settled(const Ray& ray) {
     return staged::uniform<Trace>(0).wants_any_hit & (ray.object != no_object);
 }
 
-/// Writes a hit, and unless any hit will do, its surface.
-void record_hit(Int item, Int object, const std::function<std::pair<Float, Surface>()>& find_surface);
+/// Hears of a hit on an object, counted among those of its kind. It asks for the distance and the surface only
+/// if it needs them.
+using OnHit = std::function<void(Int object, const std::function<std::pair<Float, Surface>()>& find_surface)>;
+
+/// Writes the hit beside a ray of the queue, and unless any hit will do, its surface.
+OnHit hit_writer(Int item);
+
+/// The planes are in `buffers::shapes`.
+void meet_planes(const Ray& ray, Int count, const OnHit& on_hit);
 
 /// Between the world and an object's own space, as literals.
 staged::Affine into_object(const scene::Transform& transform);

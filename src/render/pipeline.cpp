@@ -1,5 +1,7 @@
 #include "render/pipeline.hpp"
 
+#include "render/fused.hpp"
+
 namespace isolume::render {
 namespace {
 
@@ -11,15 +13,24 @@ std::unique_ptr<device::Buffer> upload(device::Device& device, const std::vector
     return buffer;
 }
 
+uint32_t capacity_on(const device::Traits& traits) {
+    // For each path: the stack of the deepest tree; and that, the queues and its share of a batch's samples.
+    constexpr size_t most_words_in_a_buffer = 66;
+    constexpr size_t most_words = 192;
+    return static_cast<uint32_t>(
+        std::bit_floor(std::min<size_t>({traits.launch_items, traits.buffer_words / most_words_in_a_buffer,
+                                         traits.memory_words / most_words})));
+}
+
 /// The cheap kinds first, so that marches can stop at their hits.
-std::vector<Tracer> make_tracers(const Job& job) {
+std::vector<Tracer> make_tracers(const Job& job, uint32_t capacity) {
     const scene::Scene& scene = job.scene;
     const auto first_plane = static_cast<uint32_t>(scene.fields.size());
     std::vector<Tracer> tracers;
     if (!scene.planes.empty())
         tracers.emplace_back(plane_tracer(scene.planes)).first_object = first_plane;
     if (!scene.spheres.empty())
-        tracers.emplace_back(sphere_tracer(scene.spheres, Pipeline::capacity)).first_object =
+        tracers.emplace_back(sphere_tracer(scene.spheres, capacity)).first_object =
             first_plane + static_cast<uint32_t>(scene.planes.size());
     for (uint32_t i = 0; i < first_plane; ++i)
         tracers
@@ -31,7 +42,8 @@ std::vector<Tracer> make_tracers(const Job& job) {
 
 } // namespace
 
-Pipeline::Pipeline(device::Device& device, const Job& job) : device(device) {
+Pipeline::Pipeline(device::Device& device, const Job& job)
+    : device(device), capacity(capacity_on(device.traits())) {
     const scene::Scene& scene = job.scene;
     const scene::World world = scene.world.value_or(scene::World{});
     features.mode = scene.render.mode;
@@ -42,7 +54,7 @@ Pipeline::Pipeline(device::Device& device, const Job& job) : device(device) {
              .image_width = scene.render.width,
              .max_bounces = features.mode == scene::Mode::Lambert ? 1 : scene.render.max_bounces};
     upload_materials_and_lights(scene);
-    compile(make_tracers(job));
+    compile(job);
 }
 
 void Pipeline::upload_materials_and_lights(const scene::Scene& scene) {
@@ -93,7 +105,10 @@ void Pipeline::upload_materials_and_lights(const scene::Scene& scene) {
     emitters = upload(device, emitter_words);
 }
 
-void Pipeline::compile(std::vector<Tracer> geometry) {
+void Pipeline::compile(const Job& job) {
+    const std::vector<Tracer> geometry = make_tracers(job, capacity);
+    const bool fuses = device.traits().is_gpu && features.mode == scene::Mode::Path && job.fields.size() == 1 &&
+                       job.scene.spheres.empty();
     std::vector<device::Program> programs;
     std::vector<std::unique_ptr<device::Kernel>*> destinations;
     const auto add = [&](device::Program program, std::unique_ptr<device::Kernel>& kernel) {
@@ -102,7 +117,7 @@ void Pipeline::compile(std::vector<Tracer> geometry) {
     };
     tracers.resize(geometry.size());
     for (size_t i = 0; i < geometry.size(); ++i) {
-        Tracer& source = geometry[i];
+        const Tracer& source = geometry[i];
         CompiledTracer& tracer = tracers[i];
         for (const bool any_hit : {false, true}) {
             std::vector<uint32_t>& words = tracer.uniforms[any_hit ? 1 : 0];
@@ -113,17 +128,23 @@ void Pipeline::compile(std::vector<Tracer> geometry) {
         tracer.tree = upload(device, source.tree);
         tracer.file = source.file;
         stack_words = std::max(stack_words, source.stack_words);
-        add(std::move(source.program), tracer.kernel);
+        if (!fuses)
+            add(source.record(), tracer.kernel);
     }
-    add(render::start_paths(features), start_paths);
-    add(render::end_segments(features), end_segments);
-    if (features.carries_light()) {
-        add(render::scatter(features), scatter);
+    if (fuses) {
+        add(render::whole_paths(features, job.fields[0], !job.scene.planes.empty()), whole_paths);
+        fused_uniforms = {static_cast<uint32_t>(job.scene.planes.size())};
+        fused_uniforms.append_range(tracers.back().uniforms[0]);
+    } else {
+        add(render::start_paths(features), start_paths);
+        add(render::end_segments(features), end_segments);
+        if (features.carries_light())
+            add(render::scatter(features), scatter);
+        if (features.mode == scene::Mode::Path && features.has_lights)
+            add(render::add_direct_light(), add_direct_light);
+    }
+    if (features.carries_light())
         add(render::develop(), develop);
-    }
-    if (features.mode == scene::Mode::Path && features.has_lights)
-        add(render::add_direct_light(), add_direct_light);
-
     std::vector<std::unique_ptr<device::Kernel>> kernels = device.compile(programs);
     for (size_t i = 0; i < kernels.size(); ++i)
         *destinations[i] = std::move(kernels[i]);

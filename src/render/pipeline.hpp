@@ -17,8 +17,6 @@ struct Job {
 };
 
 struct Pipeline {
-    /// The most paths that a thread has under way: enough to keep lanes full, and few enough to stay in cache.
-    static constexpr uint32_t capacity = 4096;
 
     struct CompiledTracer {
         std::unique_ptr<device::Kernel> kernel;
@@ -31,6 +29,8 @@ struct Pipeline {
     Pipeline(device::Device& device, const Job& job);
 
     device::Device& device;
+    /// The most paths that a thread has under way. A power of two.
+    uint32_t capacity;
     Features features;
     /// Literals, with no batch filled in.
     Frame frame;
@@ -38,11 +38,13 @@ struct Pipeline {
     std::vector<CompiledTracer> tracers;
     uint32_t stack_words = 0;
     /// Null if the scene does not need them.
-    std::unique_ptr<device::Kernel> start_paths, end_segments, scatter, add_direct_light, develop;
+    std::unique_ptr<device::Kernel> start_paths, end_segments, scatter, add_direct_light, develop, whole_paths;
+    /// Those of `whole_paths` that follow the frame.
+    std::vector<uint32_t> fused_uniforms;
 
 private:
     void upload_materials_and_lights(const scene::Scene& scene);
-    void compile(std::vector<Tracer> geometry);
+    void compile(const Job& job);
 };
 
 } // namespace isolume::render

@@ -5,24 +5,121 @@
 #include <tbb/task_group.h>
 
 #include <atomic>
+#include <chrono>
 #include <mutex>
 
 namespace isolume::render {
 namespace {
 
+using Clock = std::chrono::steady_clock;
+/// Hears how many samples were just finished.
+using OnSamples = std::function<void(uint64_t)>;
+
 /// The last waves of a batch are thin, so a batch holds many times the paths that are under way at once.
-constexpr uint32_t slots_per_batch = 16 * Pipeline::capacity;
-constexpr uint32_t least_pixel_bits = 4;
+constexpr uint32_t waves_per_batch = 16;
+constexpr uint64_t least_tile_pixels = 16;
 constexpr uint64_t tiles_per_thread = 16;
 
-/// The picture does not depend on this choice.
-Tiling choose_tiling(const image::Image& image, uint32_t samples, int threads) {
-    const uint64_t fair_share = uint64_t{image.width} * image.height / (tiles_per_thread * threads);
-    const uint64_t pixels = std::min<uint64_t>(slots_per_batch / samples,
-                                               std::max<uint64_t>(fair_share, Pipeline::capacity / samples));
-    const uint32_t pixel_bits = std::bit_width(std::max<uint64_t>(pixels, 1U << least_pixel_bits)) - 1;
-    const uint32_t row_bits = std::min<uint32_t>((pixel_bits + 1) / 2, std::bit_width(image.width - 1));
-    return {row_bits, pixel_bits, std::min(samples, slots_per_batch >> pixel_bits)};
+/// A GPU's batch grows until it takes this long, and is the most that a failure loses.
+constexpr std::chrono::milliseconds gpu_batch_time(250);
+/// Its film is copied out whenever that costs less than this share of the time.
+constexpr double share_for_copying = 0.03;
+
+/// A patch in tiles of a power of two pixels, less at its edges. The picture does not depend on their size.
+class Tiling {
+public:
+    Tiling(const Patch& patch, uint64_t most_pixels) : patch_(patch) {
+        const uint32_t bits = std::bit_width(std::max(most_pixels, least_tile_pixels)) - 1;
+        width_ = 1U << std::min((bits + 1) / 2, patch.row_bits());
+        height_ = (1U << bits) / width_;
+    }
+
+    uint32_t count() const { return columns() * ((patch_.height + height_ - 1) / height_); }
+
+    /// The first is the largest.
+    Patch operator[](uint32_t index) const {
+        const uint32_t x = index % columns() * width_;
+        const uint32_t y = index / columns() * height_;
+        return {patch_.left + x, patch_.top + y, std::min(width_, patch_.width - x),
+                std::min(height_, patch_.height - y), patch_.samples_done};
+    }
+
+private:
+    uint32_t columns() const { return (patch_.width + width_ - 1) / width_; }
+
+    Patch patch_;
+    uint32_t width_, height_;
+};
+
+Wavefront wavefront_for(const Pipeline& pipeline, const Patch& largest_tile, uint32_t spp) {
+    const uint32_t pixels = 1U << largest_tile.pixel_bits();
+    return {pipeline, pixels, pixels * std::min(spp, waves_per_batch * pipeline.capacity / pixels)};
+}
+
+void render_on_threads(const Pipeline& pipeline, const Patch& patch, Rendering& rendering,
+                       const OnSamples& on_samples) {
+    const uint32_t threads = tbb::this_task_arena::max_concurrency();
+    const uint32_t spp = rendering.spp;
+    const uint64_t fair_share = patch.pixels() / (tiles_per_thread * threads);
+    const Tiling tiling(patch, std::min<uint64_t>(waves_per_batch * pipeline.capacity / spp,
+                                                  std::max<uint64_t>(fair_share, pipeline.capacity / spp)));
+    const uint32_t tiles = tiling.count();
+    std::atomic<uint32_t> next_tile = 0;
+    std::mutex mutex;
+    tbb::parallel_for(0U, std::min(threads, tiles), [&](uint32_t) {
+        Wavefront wavefront = wavefront_for(pipeline, tiling[0], spp);
+        for (uint32_t turn = next_tile++; turn < tiles && !tbb::is_current_task_group_canceling();
+             turn = next_tile++) {
+            // Scattered by a prime, so that the time so far is a fair guide to the time left.
+            wavefront.begin_tile(tiling[static_cast<uint32_t>(turn * uint64_t{2654435761} % tiles)],
+                                 rendering.image);
+            while (wavefront.tile().samples_done < spp) {
+                const uint32_t taken = wavefront.add_samples(spp - wavefront.tile().samples_done);
+                const std::scoped_lock lock(mutex);
+                on_samples(wavefront.tile().pixels() * taken);
+                wavefront.hand_over_events(rendering.events);
+            }
+            wavefront.copy_out(rendering.image);
+        }
+    });
+}
+
+/// The last unfinished patch is replaced by its tiles, so that each keeps its own count of samples.
+void render_on_gpu(const Pipeline& pipeline, Rendering& rendering, const OnSamples& on_samples) {
+    const uint32_t spp = rendering.spp;
+    const Tiling tiling(rendering.unfinished.back(), std::clamp(waves_per_batch * pipeline.capacity / spp,
+                                                                pipeline.capacity / 8, pipeline.capacity));
+    Wavefront wavefront = wavefront_for(pipeline, tiling[0], spp);
+    rendering.unfinished.pop_back();
+    for (uint32_t left = tiling.count(); left > 0; --left)
+        rendering.unfinished.push_back(tiling[left - 1]);
+
+    uint64_t batch_slots = pipeline.capacity;
+    Clock::time_point next_copy;
+    for (uint32_t left = tiling.count(); left > 0; --left, rendering.unfinished.pop_back()) {
+        Patch& saved = rendering.unfinished.back();
+        wavefront.begin_tile(saved, rendering.image);
+        while (saved.samples_done < spp) {
+            const Clock::time_point start = Clock::now();
+            const uint64_t wanted =
+                std::clamp<uint64_t>(batch_slots >> saved.pixel_bits(), 1, spp - wavefront.tile().samples_done);
+            const uint64_t slots = uint64_t{wavefront.add_samples(static_cast<uint32_t>(wanted))}
+                                   << saved.pixel_bits();
+            const Clock::time_point end = Clock::now();
+            const double fitting =
+                static_cast<double>(slots) * (std::chrono::duration<double>(gpu_batch_time) / (end - start));
+            batch_slots =
+                std::min(static_cast<uint64_t>(fitting), 16 * std::max(slots, uint64_t{pipeline.capacity}));
+            if (end < next_copy && wavefront.tile().samples_done < spp)
+                continue;
+            wavefront.copy_out(rendering.image);
+            wavefront.hand_over_events(rendering.events);
+            const uint32_t before = std::exchange(saved, wavefront.tile()).samples_done;
+            on_samples(saved.pixels() * (saved.samples_done - before));
+            next_copy =
+                end + std::chrono::duration_cast<Clock::duration>((Clock::now() - end) / share_for_copying);
+        }
+    }
 }
 
 image::Content content_of(scene::Mode mode) {
@@ -36,38 +133,33 @@ image::Content content_of(scene::Mode mode) {
 
 } // namespace
 
-Rendering render(const Pipeline& pipeline, const scene::Settings& settings,
-                 const std::function<void(double)>& on_progress) {
-    const uint32_t samples = pipeline.features.carries_light() ? settings.spp : 1;
-    Rendering result{{settings.width, settings.height, content_of(settings.mode)},
-                     uint64_t{settings.width} * settings.height * samples};
-    const int threads = tbb::this_task_arena::max_concurrency();
-    const Tiling tiling = choose_tiling(result.image, samples, threads);
-    const uint32_t columns = (settings.width + tiling.width() - 1) / tiling.width();
-    const uint32_t tiles = columns * ((settings.height + tiling.height() - 1) / tiling.height());
+Rendering::Rendering(const scene::Settings& settings)
+    : image(settings.width, settings.height, content_of(settings.mode)),
+      spp(image.content == image::Content::Radiance ? settings.spp : 1),
+      unfinished{{0, 0, settings.width, settings.height}} {}
 
-    std::atomic<uint32_t> next_tile = 0;
-    std::mutex mutex;
-    uint64_t done = 0;
-    const auto on_batch = [&](uint64_t finished) {
-        const std::scoped_lock lock(mutex);
+uint64_t Rendering::samples_done() const {
+    uint64_t done = samples();
+    for (const Patch& patch : unfinished)
+        done -= patch.pixels() * (spp - patch.samples_done);
+    return done;
+}
+
+void render(const Pipeline& pipeline, Rendering& rendering, const std::function<void(double)>& on_progress) {
+    uint64_t done = rendering.samples_done();
+    const OnSamples on_samples = [&](uint64_t finished) {
         done += finished;
         if (on_progress)
-            on_progress(static_cast<double>(done) / static_cast<double>(result.samples));
+            on_progress(static_cast<double>(done) / static_cast<double>(rendering.samples()));
     };
-    tbb::parallel_for(0U, std::min<uint32_t>(threads, tiles), [&](uint32_t) {
-        Wavefront wavefront(pipeline, tiling);
-        for (uint32_t turn = next_tile++; turn < tiles && !tbb::is_current_task_group_canceling();
-             turn = next_tile++) {
-            // Scattered by a prime, so that the time so far is a fair guide to the time left.
-            const auto tile = static_cast<uint32_t>(turn * uint64_t{2654435761} % tiles);
-            wavefront.render_tile(tile % columns * tiling.width(), tile / columns * tiling.height(), samples,
-                                  result.image, on_batch);
+    while (!rendering.unfinished.empty()) {
+        if (pipeline.device.traits().is_gpu) {
+            render_on_gpu(pipeline, rendering, on_samples);
+        } else {
+            render_on_threads(pipeline, rendering.unfinished.back(), rendering, on_samples);
+            rendering.unfinished.pop_back();
         }
-        const std::scoped_lock lock(mutex);
-        std::ranges::transform(result.events, wavefront.events(), result.events.begin(), std::plus{});
-    });
-    return result;
+    }
 }
 
 } // namespace isolume::render

@@ -1,23 +1,10 @@
-// Light transport: the stages of a path between one trace and the next.
+// The stages of a wavefront between one trace and the next.
 #pragma once
 
 #include "device/program.hpp"
-#include "render/layout.hpp"
+#include "render/transport.hpp"
 
 namespace isolume::render {
-
-/// What a scene has. Kernels hold code for nothing else.
-struct Features {
-    scene::Mode mode = scene::Mode::Path;
-    bool has_lens = false;
-    bool has_lights = false;
-    bool has_emitters = false;
-    /// Some material is more than Lambert.
-    bool has_gloss = false;
-    bool has_one_object = false;
-
-    bool carries_light() const { return mode == scene::Mode::Path || mode == scene::Mode::Lambert; }
-};
 
 /// For each slot from the batch's `first_slot` on: a path from the camera.
 device::Program start_paths(const Features& features);

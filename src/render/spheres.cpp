@@ -99,7 +99,7 @@ public:
     }
 
     void finish(const Walk& walk) const {
-        record_hit(walk.top & (capacity_ - 1), walk.sphere, [&] {
+        hit_writer(walk.top & (capacity_ - 1))(walk.sphere, [&] {
             const Ellipsoid ellipsoid = ellipsoids.load(walk.sphere);
             const Vec3 offset = walk.origin - ellipsoid.center + walk.direction * walk.nearest;
             const Vec3 gradient =
@@ -134,10 +134,11 @@ Tracer sphere_tracer(const std::vector<scene::Sphere>& spheres, uint32_t capacit
     BoxTree tree = build_box_tree(boxes);
     tracer.tree = std::move(tree.nodes);
     tracer.stack_words = tree.depth + 1;
-    const SphereCode code(capacity, are_round);
-    tracer.program = device::iterate<Walk>(
-        "spheres", SphereCode::start, [&](const Walk& walk) { return code.step(walk); },
-        [&](const Walk& walk) { code.finish(walk); });
+    tracer.record = [code = SphereCode(capacity, are_round)] {
+        return device::iterate<Walk>(
+            "spheres", SphereCode::start, [&](const Walk& walk) { return code.step(walk); },
+            [&](const Walk& walk) { code.finish(walk); });
+    };
     return tracer;
 }
 

@@ -5,11 +5,19 @@
 #include <utility>
 
 namespace isolume::render {
+namespace {
 
 using namespace staged;
 
-Wavefront::Wavefront(const Pipeline& pipeline, const Tiling& tiling) : pipeline_(pipeline), tiling_(tiling) {
-    constexpr uint32_t capacity = Pipeline::capacity;
+/// The host waits for a GPU only when it looks at a queue, to top it up or to see that it is empty.
+constexpr uint32_t gpu_waves_per_look = 4;
+/// One lane adds up a pixel's samples, and cannot be interrupted.
+constexpr uint32_t max_samples_in_a_batch = 4096;
+
+} // namespace
+
+Wavefront::Wavefront(const Pipeline& pipeline, uint32_t pixels, uint32_t slots)
+    : pipeline_(pipeline), slots_(slots) {
     const auto keep = [&](auto resource) {
         auto* pointer = resource.get();
         owned_.push_back(std::move(resource));
@@ -18,91 +26,133 @@ Wavefront::Wavefront(const Pipeline& pipeline, const Tiling& tiling) : pipeline_
     const auto add_buffer = [&]<class T>(BufferRef<T> buffer, size_t count) {
         buffers_[buffer.slot] = keep(pipeline.device.make_buffer(count * word_count<T>));
     };
-    const auto add_queue = [&]<class T>(QueueRef<T> queue) {
-        queues_[queue.slot] = keep(pipeline.device.make_queue(word_count<T>, capacity));
+    const auto add_queue = [&]<class T>(QueueRef<T> queue, size_t count) {
+        queues_[queue.slot] = keep(pipeline.device.make_queue(word_count<T>, static_cast<uint32_t>(count)));
     };
-    add_buffer(buffers::surfaces, capacity);
-    add_buffer(buffers::samples, size_t{tiling.pixels()} * tiling.samples_per_batch);
-    add_buffer(buffers::film, pipeline.develop ? tiling.pixels() : 0);
-    add_buffer(buffers::steps, capacity);
-    add_buffer(buffers::tree_stack, size_t{capacity} * pipeline.stack_words);
+    add_buffer(buffers::samples, slots);
+    add_buffer(buffers::film, pipeline.develop ? pixels : 0);
+    if (!pipeline.whole_paths) {
+        const uint32_t paths = std::min(pipeline.capacity, slots);
+        add_buffer(buffers::surfaces, paths);
+        add_buffer(buffers::steps, paths);
+        add_buffer(buffers::tree_stack, size_t{pipeline.capacity} * pipeline.stack_words);
+        add_queue(queues::paths, paths);
+        add_queue(queues::vertices, paths);
+        add_queue(queues::shadows, pipeline.add_direct_light ? paths : 0);
+    }
     buffers_[buffers::materials.slot] = pipeline.materials.get();
     buffers_[buffers::emitters.slot] = pipeline.emitters.get();
     buffers_[buffers::light_pairs.slot] = pipeline.light_pairs.get();
     buffers_[buffers::lights.slot] = pipeline.lights.get();
-    add_queue(queues::paths);
-    add_queue(queues::vertices);
-    add_queue(queues::shadows);
     for (size_t event = 0; event < event_count; ++event)
         queues_[queues::first_counter + event] = keep(pipeline.device.make_queue(0, 0));
+    overruns_.resize(pipeline.tracers.size());
+    std::ranges::generate(overruns_, [&] { return keep(pipeline.device.make_queue(0, 0)); });
     pack(pipeline.frame, uniforms_);
+    uniforms_.append_range(pipeline.fused_uniforms);
 }
 
-void Wavefront::render_tile(uint32_t left, uint32_t top, uint32_t samples, image::Image& image,
-                            const std::function<void(uint64_t)>& on_batch) {
-    const uint32_t width = std::min(tiling_.width(), image.width - left);
-    const uint32_t height = std::min(tiling_.height(), image.height - top);
-    Batch batch{left, top, width, height, tiling_.row_bits, tiling_.pixel_bits};
-    buffers_[buffers::film.slot]->clear();
-    for (uint32_t first = 0; first < samples; first += tiling_.samples_per_batch) {
-        batch.first_sample = first;
-        batch.samples = std::min(tiling_.samples_per_batch, samples - first);
-        run_batch(batch);
-        on_batch(uint64_t{width} * height * batch.samples.get());
+void Wavefront::begin_tile(const Patch& tile, const image::Image& image) {
+    tile_ = tile;
+    if (!pipeline_.develop)
+        return;
+    const size_t words = size_t{word_count<PixelSum>} << tile.pixel_bits();
+    if (tile.samples_done == 0) {
+        buffers_[buffers::film.slot]->clear(words);
+        return;
     }
-    copy_out(batch, samples, image);
+    film_.assign(words, 0);
+    for (uint32_t row = 0; row < tile.height; ++row)
+        for (uint32_t column = 0; column < tile.width; ++column)
+            for (size_t channel = 0; channel < 3; ++channel)
+                film_[size_t{word_count<PixelSum>} * (row << tile.row_bits() | column) + channel] =
+                    std::bit_cast<uint32_t>(image.pixel(tile.left + column, tile.top + row)[channel] *
+                                            static_cast<float>(tile.samples_done));
+    buffers_[buffers::film.slot]->write(film_);
 }
 
-void Wavefront::run_batch(Batch batch) {
-    const device::Queue& paths = *queues_[queues::paths.slot];
-    const uint32_t slots = batch.samples.get() * tiling_.pixels();
+uint32_t Wavefront::add_samples(uint32_t wanted) {
+    const uint32_t pixel_bits = tile_.pixel_bits();
+    const uint32_t samples = std::min({wanted, slots_ >> pixel_bits, max_samples_in_a_batch});
+    const Batch batch{tile_.left,       tile_.top,  tile_.width,        tile_.height,
+                      tile_.row_bits(), pixel_bits, tile_.samples_done, samples};
+    if (pipeline_.whole_paths) {
+        set_batch(batch);
+        use_tracer(overruns_.size() - 1);
+        buffers_[buffers::shapes] = pipeline_.tracers.front().shapes.get();
+        pipeline_.device.launch(*pipeline_.whole_paths, arguments(), samples << pixel_bits);
+    } else {
+        run_waves(batch, samples << pixel_bits);
+    }
     if (pipeline_.develop)
-        buffers_[buffers::samples.slot]->clear();
+        pipeline_.device.launch(*pipeline_.develop, arguments(), 1U << pixel_bits);
+    check_for_overruns();
+    collect_events();
+    tile_.samples_done += samples;
+    return samples;
+}
+
+void Wavefront::run_waves(Batch batch, uint32_t slots) {
+    const device::Queue& paths = *queues_[queues::paths.slot];
+    const uint32_t most_waves = pipeline_.scatter ? pipeline_.frame.max_bounces.get() + 1 : 1;
+    const uint32_t waves_per_look =
+        std::min(most_waves, pipeline_.device.traits().is_gpu ? gpu_waves_per_look : 1);
+    if (pipeline_.develop)
+        buffers_[buffers::samples.slot]->clear(size_t{slots} * word_count<Sample>);
     // New paths take the places of those that have ended, so every wave but the last few is full.
-    for (uint32_t next = 0; next < slots || paths.size() > 0;) {
-        const uint32_t count = std::min(slots - next, Pipeline::capacity - paths.size());
+    for (uint32_t next = 0, going = 0; next < slots || going > 0; going = paths.size()) {
+        const uint32_t count = std::min(slots - next, pipeline_.capacity - going);
         batch.first_slot = std::exchange(next, next + count);
         set_batch(batch);
-        launch(*pipeline_.start_paths, count);
+        pipeline_.device.launch(*pipeline_.start_paths, arguments(), count);
         if (pipeline_.features.mode == scene::Mode::Steps)
-            buffers_[buffers::steps.slot]->clear();
-        trace(queues::paths.slot, false);
-        consume(queues::paths.slot, *pipeline_.end_segments);
-        if (pipeline_.scatter)
-            consume(queues::vertices.slot, *pipeline_.scatter);
-        if (pipeline_.add_direct_light) {
-            trace(queues::shadows.slot, true);
-            consume(queues::shadows.slot, *pipeline_.add_direct_light);
-        }
+            buffers_[buffers::steps.slot]->clear(count);
+        for (uint32_t wave = 0; wave < waves_per_look; ++wave)
+            run_wave();
+        check_for_overruns();
     }
-    if (pipeline_.develop)
-        launch(*pipeline_.develop, tiling_.pixels());
-    collect_events();
+}
+
+void Wavefront::run_wave() {
+    trace(queues::paths.slot, false);
+    consume(queues::paths.slot, *pipeline_.end_segments);
+    if (pipeline_.scatter)
+        consume(queues::vertices.slot, *pipeline_.scatter);
+    if (pipeline_.add_direct_light) {
+        trace(queues::shadows.slot, true);
+        consume(queues::shadows.slot, *pipeline_.add_direct_light);
+    }
 }
 
 void Wavefront::set_batch(const Batch& batch) {
     std::ranges::transform(flatten(batch), &uniforms_[word_offset(&Frame::batch)], &ir::Value::bits);
 }
 
+void Wavefront::use_tracer(size_t index) {
+    buffers_[buffers::shapes] = pipeline_.tracers[index].shapes.get();
+    buffers_[buffers::tree] = pipeline_.tracers[index].tree.get();
+    queues_[queues::first_counter + std::to_underlying(Event::LoopOverran)] = overruns_[index];
+}
+
 void Wavefront::trace(uint32_t queue, bool any_hit) {
     queues_[queues::rays.slot] = queues_[queue];
-    for (const Pipeline::CompiledTracer& tracer : pipeline_.tracers) {
-        buffers_[buffers::shapes] = tracer.shapes.get();
-        buffers_[buffers::tree] = tracer.tree.get();
+    for (size_t i = 0; i < pipeline_.tracers.size(); ++i) {
+        use_tracer(i);
+        const Pipeline::CompiledTracer& tracer = pipeline_.tracers[i];
         pipeline_.device.launch(*tracer.kernel, {tracer.uniforms[any_hit ? 1 : 0], buffers_, queues_},
-                                queues_[queue]->size());
-        if (queues_[queues::first_counter + static_cast<size_t>(Event::LoopOverran)]->size() > 0)
-            throw Error({tracer.file}, staged::endless_loop_message());
+                                *queues_[queue]);
     }
 }
 
-void Wavefront::launch(const device::Kernel& kernel, uint32_t count) {
-    pipeline_.device.launch(kernel, {uniforms_, buffers_, queues_}, count);
+void Wavefront::consume(uint32_t queue, const device::Kernel& kernel) {
+    pipeline_.device.launch(kernel, arguments(), *queues_[queue]);
+    queues_[queue]->clear();
 }
 
-void Wavefront::consume(uint32_t queue, const device::Kernel& kernel) {
-    launch(kernel, queues_[queue]->size());
-    queues_[queue]->clear();
+void Wavefront::check_for_overruns() const {
+    for (size_t i = 0; i < overruns_.size(); ++i)
+        if (overruns_[i]->size() > 0)
+            throw Error({pipeline_.tracers[i].file}, endless_loop_message());
 }
 
 void Wavefront::collect_events() {
@@ -112,18 +162,22 @@ void Wavefront::collect_events() {
     }
 }
 
-void Wavefront::copy_out(const Batch& tile, uint32_t samples, image::Image& image) {
+void Wavefront::hand_over_events(EventCounts& totals) {
+    std::ranges::transform(totals, std::exchange(events_, {}), totals.begin(), std::plus{});
+}
+
+void Wavefront::copy_out(image::Image& image) {
     const size_t words_per_pixel = pipeline_.develop ? word_count<PixelSum> : word_count<Sample>;
-    readback_.resize(words_per_pixel * tiling_.pixels());
-    buffers_[pipeline_.develop ? buffers::film.slot : buffers::samples.slot]->read(readback_);
-    const uint32_t width = tile.width.get();
+    film_.resize(words_per_pixel * tile_.height << tile_.row_bits());
+    buffers_[pipeline_.develop ? buffers::film.slot : buffers::samples.slot]->read(film_);
     const size_t channels = image.channels();
-    for (uint32_t row = 0; row < tile.height.get(); ++row) {
-        const uint32_t* in = &readback_[words_per_pixel * row * tiling_.width()];
-        float* out = image.pixel(tile.left.get(), tile.top.get() + row);
-        for (uint32_t column = 0; column < width; ++column, in += words_per_pixel)
+    const auto samples = static_cast<float>(tile_.samples_done);
+    for (uint32_t row = 0; row < tile_.height; ++row) {
+        const uint32_t* in = &film_[words_per_pixel * row << tile_.row_bits()];
+        float* out = image.pixel(tile_.left, tile_.top + row);
+        for (uint32_t column = 0; column < tile_.width; ++column, in += words_per_pixel)
             for (size_t channel = 0; channel < channels; ++channel)
-                *out++ = std::bit_cast<float>(in[channel]) / static_cast<float>(samples);
+                *out++ = std::bit_cast<float>(in[channel]) / samples;
     }
 }
 

@@ -1,5 +1,6 @@
 #include "support/kernels.hpp"
 
+#include "device/vulkan/vulkan_device.hpp"
 #include "staged/memory.hpp"
 
 #include <cmath>
@@ -8,7 +9,30 @@ namespace isolume::test {
 
 using namespace staged;
 
+namespace {
+
+// NOLINTBEGIN(concurrency-mt-unsafe): this runs before any thread starts
+const bool is_on_gpu =
+    std::getenv("ISOLUME_TEST_ON_GPU") != nullptr &&
+    ::setenv("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation", 0) == 0 &&
+    ::setenv("VK_LAYER_ENABLES", "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT", 0) == 0;
+// NOLINTEND(concurrency-mt-unsafe)
+
+} // namespace
+
+bool tests_a_gpu() { return is_on_gpu; }
+
+std::shared_ptr<device::Device> device_under_test(const device::CpuOptions& options) {
+    if (!tests_a_gpu())
+        return device::make_cpu_device(options);
+    // Never destroyed, because drivers shut down before static objects do.
+    static const auto* const gpu = new std::shared_ptr(device::make_vulkan_device({}));
+    return *gpu;
+}
+
 std::vector<device::CpuOptions> every_width() {
+    if (tests_a_gpu())
+        return {device::CpuOptions{}};
     std::vector<device::CpuOptions> all;
     for (const auto& [lanes, interleave] :
          {std::pair{4U, 1U}, {4U, 3U}, {8U, 1U}, {8U, 4U}, {16U, 1U}, {16U, 2U}, {16U, 4U}})
@@ -33,7 +57,7 @@ Rows run_compiled(const ir::Function& function, const Rows& inputs, const device
             contents[0].push_back(value.bits);
     contents.insert(contents.end(), tables.begin(), tables.end());
 
-    const auto device = device::make_cpu_device(options);
+    const auto device = device_under_test(options);
     std::vector<std::unique_ptr<device::Buffer>> owned;
     std::vector<device::Buffer*> buffers;
     for (const std::vector<uint32_t>& words : contents) {

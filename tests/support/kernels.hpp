@@ -1,4 +1,4 @@
-// Runs staged code on the CPU device, from rows of literals to rows of literals.
+// Runs staged code on the device under test, from rows of literals to rows of literals.
 #pragma once
 
 #include "device/cpu/cpu_device.hpp"
@@ -10,7 +10,13 @@ namespace isolume::test {
 
 using Rows = std::vector<ir::Values>;
 
-/// Every vector width that this processor has, at several interleaves.
+/// Set by ISOLUME_TEST_ON_GPU in the environment, which also turns on the validation layer. Otherwise it is the
+/// CPU.
+bool tests_a_gpu();
+/// A GPU has no use for the options, and is kept from one call to the next.
+std::shared_ptr<device::Device> device_under_test(const device::CpuOptions& options = {});
+
+/// Every vector width that this processor has, at several interleaves; or for a GPU, one entry.
 std::vector<device::CpuOptions> every_width();
 
 /// `tables` are bound to buffer slots 2, 3 and so on.

@@ -1,5 +1,7 @@
 #include "support/scenes.hpp"
 
+#include "support/kernels.hpp"
+
 #include <cstdlib>
 #include <fstream>
 #include <numeric>
@@ -28,6 +30,7 @@ Still render_text(const std::string& toml, const std::string& shader, const std:
                   Options options) {
     const Folder folder;
     folder.write("a.glsl", shader);
+    options.device = tests_a_gpu() ? DeviceChoice::Gpu : options.device;
     options.threads = options.threads == 0 ? 2 : options.threads;
     return render_still(scene::load_scene(folder.write("a.toml", toml), overrides), {}, options);
 }

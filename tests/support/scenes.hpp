@@ -21,7 +21,8 @@ private:
 
 /// `toml` may name `shader` as "a.glsl". Nothing is cached.
 Still render_text(const std::string& toml, const std::string& shader = {},
-                  const std::vector<std::string>& overrides = {}, Options options = {.cache = {}});
+                  const std::vector<std::string>& overrides = {},
+                  Options options = {.device = DeviceChoice::Cpu, .cache = {}});
 
 /// The message of the `Error` that the job throws, or "no error".
 std::string error_of(const std::function<void()>& job);

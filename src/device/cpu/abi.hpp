@@ -1,6 +1,8 @@
 // What compiled code and the host agree on.
 #pragma once
 
+#include "device/device.hpp"
+
 #include <array>
 #include <cstdint>
 #include <vector>
@@ -20,8 +22,7 @@ struct Memory {
     uint32_t size = 0;
 };
 
-/// The slots that kernels may use, and after them those that `Iterate` is built with.
-inline constexpr unsigned user_slots = 13;
+/// The slots that `Iterate` is built with.
 inline constexpr unsigned window_in_slot = user_slots;
 inline constexpr unsigned window_out_slot = user_slots + 1;
 inline constexpr unsigned finished_slot = user_slots + 2;

@@ -30,7 +30,7 @@ public:
         require(words.size() <= memory.stride, "read past the end of a buffer");
         std::copy_n(words_.begin(), words.size(), words.begin());
     }
-    void clear() override { std::ranges::fill(words_, 0); }
+    void clear(size_t words) override { std::fill_n(words_.begin(), words, 0); }
 
 private:
     AlignedWords words_;
@@ -94,6 +94,9 @@ public:
     }
 
     std::string description() const override { return "CPU (" + jit_.target().description() + ")"; }
+    /// Enough items to keep lanes full, and few enough to stay in cache.
+    Traits traits() const override { return {false, 4096, size_t{1} << 31, SIZE_MAX}; }
+
     std::unique_ptr<Buffer> make_buffer(size_t words) override { return std::make_unique<CpuBuffer>(words); }
     std::unique_ptr<Queue> make_queue(uint32_t words_per_item, uint32_t capacity) override {
         return std::make_unique<CpuQueue>(words_per_item, capacity);
@@ -127,6 +130,7 @@ public:
             if (const auto* map = std::get_if<Map>(&program.code)) {
                 add("", map->body, map->is_long ? interleave_for_step(map->body) : 1, kernel->map);
             } else {
+                require(std::holds_alternative<Iterate>(program.code), "only GPUs gain from cycles");
                 const auto& iterate = std::get<Iterate>(program.code);
                 Iterate passes = as_passes(iterate);
                 kernel->passes.state_words = static_cast<uint32_t>(iterate.step.body.parameters.size());
@@ -156,6 +160,10 @@ public:
             code.map(&frame, 0, count);
         else
             run_window(code.passes, frame, count);
+    }
+
+    void launch(const Kernel& kernel, const Arguments& arguments, const Queue& items) override {
+        launch(kernel, arguments, items.size());
     }
 
 private:

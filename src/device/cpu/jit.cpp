@@ -58,7 +58,7 @@ std::string generate_object(const std::string& name, const ir::Function& body, c
     context.setDiscardValueNames(true);
     llvm::Module module(name, context);
     module.setDataLayout(machine->createDataLayout());
-    module.setTargetTriple(target.triple);
+    module.setTargetTriple(machine->getTargetTriple());
     lower(ir::simplify(staged::expand_transcendentals(body)), ir::texels_of(body), target, interleave, name,
           module);
     require(!llvm::verifyModule(module, &llvm::errs()), "malformed LLVM IR");
