@@ -69,7 +69,7 @@ TEST(Device, MovesRecordsOfEverySize) {
         for (ir::Values& row : inputs)
             std::ranges::generate(row, [&] { return ir::literal(random.bits()); });
         for (const unsigned lanes : {4U, device::widest_vector()}) {
-            Rows outputs = run_compiled(reverse, inputs, {.lanes = lanes});
+            Rows outputs = run_compiled(reverse, inputs, *device_under_test({.lanes = lanes}));
             std::ranges::for_each(outputs, std::ranges::reverse);
             EXPECT_EQ(outputs, inputs) << words << " words";
         }

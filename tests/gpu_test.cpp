@@ -147,25 +147,26 @@ protected:
 
     std::vector<float> pixels(const std::string& name) const { return image::read_image(folder / name).values; }
 
+    const std::string far_view = "--size 64x64 --set camera.position=[0,-0.9,20] --set camera.look_at=[0,5,0] ";
     /// Large enough for --device auto to want a GPU, and one tile, whose film has this many bytes.
-    const std::string large_job = "--size 64x64 --spp 2500 ";
-    const std::string loss = "LOSE_DEVICE_AFTER_COPYING_BYTES=98304";
+    const std::string large_job = far_view + "--spp 2500 ";
+    const std::string loss = "BE_HARDWARE=1 LOSE_DEVICE_AFTER_COPYING_BYTES=98304";
 };
 
 TEST_F(GpuFaults, ALostGpuSavesItsSamplesUnderAnotherName) {
     folder.write("a.png", "finished earlier");
-    EXPECT_EQ(render(loss + " LIMIT_BUFFERS_TO_BYTES=8000000", large_job + "--device gpu"), 1);
+    EXPECT_EQ(render(loss, large_job + "--device gpu"), 1);
     EXPECT_THAT(output, testing::ContainsRegex("the GPU was lost.*finished are in a.partial.png"));
     EXPECT_EQ(read_file(folder / "a.png", 100), "finished earlier");
     const auto spp = std::lround(std::stod(output.substr(output.find("\nthe ") + 5)) * 25);
-    ASSERT_EQ(render("", fmt::format("--size 64x64 --spp {} --device cpu -o few.png", spp)), 0) << output;
+    ASSERT_EQ(render("", fmt::format("{} --spp {} --device cpu -o few.png", far_view, spp)), 0) << output;
     EXPECT_THAT(pixels("a.partial.png"), testing::Pointwise(testing::FloatNear(0.02F), pixels("few.png")));
 }
 
 TEST_F(GpuFaults, AutoGoesOnOnTheCpuAndNeverPicksSoftware) {
-    ASSERT_EQ(render("BE_HARDWARE=1 " + loss, large_job), 0) << output;
+    ASSERT_EQ(render(loss, large_job), 0) << output;
     EXPECT_THAT(output, testing::ContainsRegex("so the CPU took over.* on GPU .*, then CPU"));
-    ASSERT_EQ(render(loss, large_job + "-o cpu.png"), 0) << output;
+    ASSERT_EQ(render("", large_job + "-o cpu.png"), 0) << output;
     EXPECT_THAT(output, HasSubstr("/s on CPU"));
     EXPECT_THAT(pixels("a.png"), testing::Pointwise(testing::FloatNear(0.005F), pixels("cpu.png")));
     ASSERT_EQ(render("BE_HARDWARE=1", ""), 0) << output;

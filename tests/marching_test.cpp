@@ -118,10 +118,16 @@ Tally march_and_sample(const ir::Function& function, const ir::Values& arguments
         ray.origin = random.point(random.below(4) == 0 ? 1 : 3);
         ray.direction = normalize(random.point(1.2F) - ray.origin);
     }
-    const std::vector<Outcome> outcomes = map_rows(inputs, [&](const Ray& ray) {
-        return check_by_sampling(unflatten<Outcome>(UniformsAsLiterals(march, uniforms).splice(flatten(ray))),
-                                 ray, value_at, samples);
+    struct Marched {
+        Ray ray;
+        Outcome outcome;
+    };
+    const std::vector<Marched> marched = map_rows(inputs, [&](const Ray& ray) {
+        return Marched{ray, unflatten<Outcome>(UniformsAsLiterals(march, uniforms).splice(flatten(ray)))};
     });
+    const std::vector<Outcome> outcomes = map_rows(
+        marched, [&](const Marched& in) { return check_by_sampling(in.outcome, in.ray, value_at, samples); },
+        {}, *device::make_cpu_device({}));
 
     Tally tally{.is_measured = !field.estimators.empty()};
     for (const Outcome& outcome : outcomes) {

@@ -2,6 +2,7 @@
 #include "ir/evaluate.hpp"
 #include "ir/interpreter.hpp"
 #include "ir/simplify.hpp"
+#include "staged/maths.hpp"
 #include "staged/transcendentals.hpp"
 #include "support/kernels.hpp"
 #include "support/random_program.hpp"
@@ -45,6 +46,8 @@ ir::Values apply_everything(const Operands& in) {
         const bool takes_integers = op >= Op::IntAdd && op != Op::FloatToInt && op != Op::FloatToBits;
         std::array<ir::Value, 3> x{takes_integers ? in.i.value : in.x.value,
                                    takes_integers ? in.j.value : in.y.value, in.z.value};
+        if (op == Op::AtMost || op == Op::AtLeast)
+            x[1] = select(is_nan(in.y), 0, in.y).value;
         std::fill(x.begin() + info(op).arity, x.end(), ir::Value{});
         results.push_back(builder().pure(op, x[0], x[1], x[2]));
     }
@@ -94,7 +97,7 @@ TEST(Operations, AgreeWithTheInterpreterAtEveryWidth) {
     const Rows expected = run_interpreted(expand_transcendentals(function), inputs);
     for (const device::CpuOptions& options : every_width()) {
         SCOPED_TRACE(testing::Message() << options.lanes << " lanes times " << options.interleave);
-        expect_same(run_compiled(function, inputs, options), expected, inputs);
+        expect_same(run_compiled(function, inputs, *device_under_test(options)), expected, inputs);
     }
 }
 
@@ -125,7 +128,7 @@ TEST(RandomPrograms, CompileToWhatTheInterpreterComputes) {
         Random random(seed);
         Rows inputs(101);
         std::ranges::generate(inputs, [&] { return flatten(random.point(2)); });
-        expect_same(run_compiled(function, inputs, widths[seed % widths.size()]),
+        expect_same(run_compiled(function, inputs, *device_under_test(widths[seed % widths.size()])),
                     run_interpreted(expand_transcendentals(function), inputs), inputs);
     }
 }

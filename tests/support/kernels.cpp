@@ -41,7 +41,7 @@ std::vector<device::CpuOptions> every_width() {
     return all;
 }
 
-Rows run_compiled(const ir::Function& function, const Rows& inputs, const device::CpuOptions& options,
+Rows run_compiled(const ir::Function& function, const Rows& inputs, device::Device& device,
                   const std::vector<std::vector<uint32_t>>& tables) {
     const std::vector<ir::Type> in = ir::types_of(function.body.parameters);
     const std::vector<ir::Type> out = ir::types_of(function.body.yields);
@@ -57,14 +57,13 @@ Rows run_compiled(const ir::Function& function, const Rows& inputs, const device
             contents[0].push_back(value.bits);
     contents.insert(contents.end(), tables.begin(), tables.end());
 
-    const auto device = device_under_test(options);
     std::vector<std::unique_ptr<device::Buffer>> owned;
     std::vector<device::Buffer*> buffers;
     for (const std::vector<uint32_t>& words : contents) {
-        buffers.push_back(owned.emplace_back(device->make_buffer(words.size())).get());
+        buffers.push_back(owned.emplace_back(device.make_buffer(words.size())).get());
         buffers.back()->write(words);
     }
-    device->launch(*device->compile(programs)[0], {.buffers = buffers}, static_cast<uint32_t>(inputs.size()));
+    device.launch(*device.compile(programs)[0], {.buffers = buffers}, static_cast<uint32_t>(inputs.size()));
     buffers[1]->read(contents[1]);
     Rows outputs(inputs.size());
     for (size_t i = 0; i < contents[1].size(); ++i)

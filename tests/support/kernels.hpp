@@ -20,12 +20,14 @@ std::shared_ptr<device::Device> device_under_test(const device::CpuOptions& opti
 std::vector<device::CpuOptions> every_width();
 
 /// `tables` are bound to buffer slots 2, 3 and so on.
-Rows run_compiled(const ir::Function& function, const Rows& inputs, const device::CpuOptions& options = {},
+Rows run_compiled(const ir::Function& function, const Rows& inputs,
+                  device::Device& device = *device_under_test(),
                   const std::vector<std::vector<uint32_t>>& tables = {});
 
 template <staged::Record In, class F>
 auto map_rows(const std::vector<In>& inputs, const F& body,
-              const std::vector<std::vector<uint32_t>>& tables = {}) {
+              const std::vector<std::vector<uint32_t>>& tables = {},
+              device::Device& device = *device_under_test()) {
     using Out = decltype(body(inputs[0]));
     Rows rows;
     rows.reserve(inputs.size());
@@ -33,7 +35,7 @@ auto map_rows(const std::vector<In>& inputs, const F& body,
         rows.push_back(staged::flatten(input));
     std::vector<Out> outputs;
     outputs.reserve(inputs.size());
-    for (const ir::Values& row : run_compiled(staged::record<In>(body), rows, {}, tables))
+    for (const ir::Values& row : run_compiled(staged::record<In>(body), rows, device, tables))
         outputs.push_back(staged::unflatten<Out>(row));
     return outputs;
 }

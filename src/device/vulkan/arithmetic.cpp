@@ -2,7 +2,15 @@
 
 namespace isolume::device::vulkan {
 
+namespace {
+
 using ir::Op;
+
+constexpr float nan = std::numeric_limits<float>::quiet_NaN();
+
+bool is_zero(ir::Value value) { return value.is_literal && value.as_float() == 0; }
+
+} // namespace
 
 Id Arithmetic::as_written(Id result) {
     writer_.annotate(spv::OpDecorate, {result, spv::DecorationNoContraction});
@@ -46,8 +54,7 @@ Id Arithmetic::root(Id x) {
     const Id remainder = fma(real(spv::OpFNegate, {rough}), rough, x);
     const Id refined = fma(remainder, real(spv::OpFMul, {inverse, number(0.5F)}), rough);
     // Zero and infinity give NaN above, and are their own roots.
-    const Id otherwise = select(float_, test(spv::OpFOrdLessThan, x, number(0)),
-                                number(std::numeric_limits<float>::quiet_NaN()), x);
+    const Id otherwise = select(float_, test(spv::OpFOrdLessThan, x, number(0)), number(nan), x);
     return select(float_, test(spv::OpFOrdGreaterThan, refined, number(0)), refined, otherwise);
 }
 
@@ -68,7 +75,22 @@ Id Arithmetic::saturate_to_int(Id x) {
                          {select(float_, writer_.value(spv::OpIsNan, bool_, {x}), number(0), bounded)});
 }
 
+/// lavapipe folds a product or quotient with a literal zero whatever the other operand is.
+Id Arithmetic::with_zero(const ir::Instruction& instruction, const Words& operands) {
+    const bool is_first = is_zero(instruction.operands[0]);
+    const Id other = operands[is_first ? 1 : 0];
+    if (instruction.op == Op::Div && !is_first)
+        return real(spv::OpFMul, {other, number(1 / instruction.operands[1].as_float())});
+    const Id size = real(GLSLstd450FAbs, {other});
+    const Id gives_zero = instruction.op == Op::Div ? test(spv::OpFOrdLessThan, number(0), size)
+                                                    : test(spv::OpFOrdLessThan, size, number(staged::infinity));
+    return select(float_, gives_zero, instruction.op == Op::Fma ? operands[2] : number(0), number(nan));
+}
+
 Id Arithmetic::apply(const ir::Instruction& instruction, const Words& operands) {
+    if ((instruction.op == Op::Mul || instruction.op == Op::Div || instruction.op == Op::Fma) &&
+        (is_zero(instruction.operands[0]) || is_zero(instruction.operands[1])))
+        return with_zero(instruction, operands);
     const Id type = writer_.type(instruction.results[0].type);
     const Id a = operands[0];
     const Id b = operands[operands.size() / 2];

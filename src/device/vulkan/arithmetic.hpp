@@ -30,6 +30,7 @@ private:
         return writer_.value(spv::OpSelect, type, {condition, a, b});
     }
 
+    Id with_zero(const ir::Instruction& instruction, const Words& operands);
     Id fma(Id a, Id b, Id c);
     Id divide(Id a, Id b);
     Id root(Id x);
