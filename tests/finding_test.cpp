@@ -75,6 +75,14 @@ INSTANTIATE_TEST_SUITE_P(
          "float march(vec3 o, vec3 d) { float t; for (int i; i++ < 50;) t += ball(o + d * t); return t; }",
          "for (int s; s++ < 4;) for (int b; b++ < 3;) { eye += ray * march(eye, ray); ray = reflect(ray, eye); "
          "run += eye.x; }"},
+        {"ReflectsAsItGoes", "vec3 slope(vec3 p) { return normalize(vec3(ball(p + 0.1), ball(p - 0.1), 1)); }",
+         "for (int i; i++ < 50;) { float d = ball(eye + ray * run); if (d < 0.01) { eye += ray * run; "
+         "ray = reflect(ray, slope(eye)); run = 0.1; } run += d; }"},
+        {"AroundWarpedNoise",
+         "float wave(vec3 p) { return dot(sin(p), cos(p.yzx)); } "
+         "float rough(vec3 p) { float sum; vec3 q = p; for (int i; i++ < 3;) { q += sum; sum += wave(q); } "
+         "return ball(p) + 1e-7 * sum; }",
+         "eye += ray; for (int i; i++ < 50;) eye += ray * rough(eye); run = eye.z;", "rough"},
         {"BeforeAShadow", "float rough(vec3 p) { return p.y; }",
          plain_march + "vec3 from = eye + ray * run; run = 0.1; for (int i; i++ < 9;) run += rough(from + run "
                        "* vec3(0, 1, 0));"},

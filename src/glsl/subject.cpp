@@ -50,6 +50,7 @@ public:
         bool meets_earlier;
         /// Its rays are not a camera's, and it calls no function, so it may be some other kind of loop.
         bool is_doubtful;
+        bool fans_out;
     };
 
     MarchSearch(const Pass& pass, ir::Values uniforms, const Screen& screen,
@@ -68,19 +69,37 @@ private:
     /// Inner loops first, since a loop of bounces looks like a march whose distance is the inner one.
     void visit(const ir::Block& block) {
         for (const ir::Instruction& instruction : block.instructions) {
+            const size_t found_before = found_.size();
+            const size_t ends_before = ends_.size();
             for (const ir::Block& inner : instruction.blocks)
                 visit(inner);
             if (instruction.op != ir::Op::Loop || !image_.varying.contains_any(instruction.results) ||
                 (searched_ += image_.function.value_count) > max_search)
                 continue;
-            for (const March& march : read_as_march(image_, instruction, name_, stride_))
+            const std::vector<March> marches = read_as_march(image_, instruction, name_, stride_);
+            if (found_before < found_.size() &&
+                std::ranges::none_of(found_ | std::views::drop(found_before), &Found::fans_out) &&
+                std::ranges::any_of(marches, [&](const March& march) { return fans_out(march); })) {
+                // The inner loops only looked like marches, as noise that warps its own input does.
+                found_.erase(found_.begin() + static_cast<ptrdiff_t>(found_before), found_.end());
+                ends_.resize(ends_before);
+                secondary_ = dependents(image_.function, ends_);
+            }
+            for (const March& march : marches)
                 if (!secondary_.contains_any(march.point) && !secondary_.contains(march.distance) &&
                     try_march(march)) {
-                    ends_.insert(ends_.end(), instruction.results.begin(), instruction.results.end());
+                    ends_.append_range(instruction.results);
                     secondary_ = dependents(image_.function, ends_);
                     break;
                 }
         }
+    }
+
+    bool fans_out(const March& march) const {
+        const ir::Function first_turns = cut_first_turns(image_, march);
+        before_running_(first_turns);
+        const std::optional<Sightings> seen = watch(first_turns, screen_, uniforms_, 1);
+        return seen && seen->fans_out();
     }
 
     /// Returns whether it surely is one.
@@ -103,12 +122,13 @@ private:
             subject.distance =
                 record_values([&] { return flatten(-Float(call(inverse, parameters_like(inverse))[0])); });
         }
+        const bool fans_out = seen->fans_out();
         const bool is_doubtful = march.is_inline && !seen->is_like_a_camera();
         subject.rays = std::move(seen->rays);
         subject.threshold = seen->threshold;
         if (stride_ == Stride::ByDistance && seen->step_factor > 0)
             subject.step_factor = seen->step_factor;
-        found_.push_back({std::move(subject), seen->share, meets_earlier(*march.loop), is_doubtful});
+        found_.push_back({std::move(subject), seen->share, meets_earlier(*march.loop), is_doubtful, fans_out});
         return !is_doubtful;
     }
 

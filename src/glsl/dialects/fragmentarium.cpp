@@ -78,7 +78,8 @@ void translate_fragmentarium(Tokens& file, Texts& texts, Settings& preset) {
         const std::string directive = directive_of(line);
         if (directive == "preset" || directive == "vertex") {
             block_end = "end" + directive;
-            is_default = line.size() == 3 && lower_case(line[2].text) == "default";
+            is_default = directive == "preset" &&
+                         (line.size() == 2 || (line.size() == 3 && lower_case(line[2].text) == "default"));
         } else if (!block_end.empty()) {
             if (is_default && line.size() > 2 && line[1] == "=")
                 preset[std::string(line[0].text)] = numbers_in(line.subspan(2));

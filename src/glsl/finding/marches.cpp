@@ -80,6 +80,7 @@ public:
             if (!point.empty() && point[0] == mark->results[0])
                 try_point(point, *mark);
         }
+
         std::ranges::stable_partition(found_, std::logical_not{}, &March::is_inline);
         return std::move(found_);
     }
@@ -129,8 +130,7 @@ private:
         for (const Total* total : movers)
             for (const Value step : total->steps)
                 if (const auto source = reader.read(step);
-                    source && is_distance(*source, point, reader) &&
-                    (!best || (best->function == nullptr && source->function != nullptr))) {
+                    source && is_distance(*source, point, reader) && (!best || rank(*source) < rank(*best))) {
                     best = source;
                     best->may_be_negated |= total->subtracts;
                 }
@@ -152,6 +152,13 @@ private:
                     march.hit_tests.push_back({&test, side});
         });
         found_.push_back(std::move(march));
+    }
+
+    /// A call is best. One that only some turns make may be for a normal, where the ray is reflected.
+    std::pair<bool, size_t> rank(const StepReader::Source& source) const {
+        if (source.function == nullptr)
+            return {true, 0};
+        return {false, image_.definitions.path_to(image_.definitions.of(source.value).instruction).size()};
     }
 
     /// A bare coordinate comes from a direction that bends, and a choice among constants from steps of fixed

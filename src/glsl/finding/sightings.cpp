@@ -53,6 +53,12 @@ bool Sightings::is_like_a_camera() const {
     return 10 * std::ranges::count_if(rays, meets_the_first) >= 9 * std::ssize(rays);
 }
 
+bool Sightings::fans_out() const {
+    return is_like_a_camera() && std::ranges::any_of(rays, [&](const SeenRay& ray) {
+               return (length(cross(Vec3(ray.direction), Vec3(rays[0].direction))) > 0.01).get();
+           });
+}
+
 std::optional<Sightings> watch(const ir::Function& first_turns, const Screen& screen,
                                const ir::Values& uniforms, float side) {
     const ir::Function limited = limit_loops(first_turns);

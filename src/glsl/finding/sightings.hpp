@@ -18,6 +18,8 @@ struct Sightings {
 
     /// Whether the rays come from one point, or are parallel.
     bool is_like_a_camera() const;
+    /// Like a camera, and not with parallel rays.
+    bool fans_out() const;
 };
 
 /// `first_turns` is from `cut_first_turns`, and is given distances of the sign of `side`. Empty unless some
