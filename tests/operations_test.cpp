@@ -2,6 +2,7 @@
 #include "ir/evaluate.hpp"
 #include "ir/interpreter.hpp"
 #include "ir/simplify.hpp"
+#include "ir/turns.hpp"
 #include "staged/maths.hpp"
 #include "staged/transcendentals.hpp"
 #include "support/kernels.hpp"
@@ -145,6 +146,25 @@ TEST(RandomPrograms, SimplifyWithoutChange) {
         std::ranges::generate(inputs, [&] { return flatten(random.point(2)); });
         expect_same(run_interpreted(simpler, inputs), run_interpreted(function, inputs), inputs);
     }
+}
+
+TEST(Turns, AreKnownOnlyWhereALoopCountsToALiteral) {
+    const auto turns_of = [](const std::function<Bool(Float count, Float unknown)>& ends) {
+        const ir::Function function = record<Float>([&](Float unknown) {
+            Var<Float> count(0);
+            loop([&] {
+                break_if(ends(*count, unknown));
+                count = *count + 0.5;
+            });
+            return *count;
+        });
+        return ir::most_turns(function.body.instructions.back());
+    };
+    EXPECT_EQ(turns_of([](Float count, Float) { return count >= 4; }), 9);
+    EXPECT_EQ(turns_of([](Float count, Float unknown) { return !((count < 4) & (count < unknown)); }), 9);
+    EXPECT_EQ(turns_of([](Float count, Float unknown) { return (count >= 4) & (count > unknown); }),
+              std::nullopt);
+    EXPECT_EQ(turns_of([](Float count, Float) { return count == 0.7; }), std::nullopt);
 }
 
 TEST(Verifier, StopsAValueThatEscapesItsBranch) {

@@ -26,17 +26,16 @@ public:
     bool run_turn() {
         bool ends = false;
         std::erase_if(followed_, [&](const Instruction* instruction) {
-            const Values& x = instruction->operands;
             if (instruction->op == Op::Break) {
-                ends |= find(x[0]).value_or(0) != 0;
-                return !find(x[0]);
+                ends |= find(instruction->operands[0]).value_or(0) != 0;
+                return false;
             }
-            const auto a = find(x[0]);
-            const auto b = find(x[x.size() / 2]);
-            const auto c = find(x.back());
-            if (a && b && c)
-                known_[instruction->results[0].bits] = evaluate(instruction->op, *a, *b, *c);
-            return !(a && b && c);
+            const std::optional<uint32_t> result = compute(*instruction);
+            if (result)
+                known_[instruction->results[0].bits] = *result;
+            // A condition that is open now may be settled in a later turn.
+            return !result && instruction->op != Op::And && instruction->op != Op::Or &&
+                   instruction->op != Op::Xor;
         });
         begin_turn(body_.yields);
         return ends;
@@ -48,6 +47,19 @@ private:
             return value.bits;
         const auto found = known_.find(value.bits);
         return found == known_.end() ? std::nullopt : std::optional(found->second);
+    }
+
+    std::optional<uint32_t> compute(const Instruction& instruction) const {
+        const Values& x = instruction.operands;
+        const auto a = find(x[0]);
+        const auto b = find(x[x.size() / 2]);
+        const auto c = find(x.back());
+        if (a && b && c)
+            return evaluate(instruction.op, *a, *b, *c);
+        const uint32_t settling = instruction.op == Op::Or ? 1 : 0;
+        const bool is_logic =
+            x[0].type == Type::Bool && (instruction.op == Op::Or || instruction.op == Op::And);
+        return is_logic && (a == settling || b == settling) ? std::optional(settling) : std::nullopt;
     }
 
     void begin_turn(const Values& arguments) {

@@ -1,6 +1,7 @@
 #include "staged/loop_limit.hpp"
 
 #include "ir/rewriter.hpp"
+#include "ir/turns.hpp"
 #include "staged/control.hpp"
 #include "staged/memory.hpp"
 
@@ -8,6 +9,19 @@
 
 namespace isolume::staged {
 namespace {
+
+/// The largest product of the turns of nested loops; infinite if the code does not show it.
+double most_nested_turns(const ir::Block& block) {
+    double most = 1;
+    for (const ir::Instruction& instruction : block.instructions)
+        for (const ir::Block& inner : instruction.blocks) {
+            const std::optional<uint32_t> turns = instruction.op == ir::Op::Loop ? most_turns(instruction) : 1;
+            if (!turns)
+                return infinity;
+            most = std::max(most, *turns * most_nested_turns(inner));
+        }
+    return most;
+}
 
 /// Each loop counts its own turns. All lanes in a loop share that count, so on a CPU it costs no vector work.
 class LoopLimiter : public ir::Rewriter {
@@ -51,10 +65,7 @@ std::string endless_loop_message(uint32_t max_turns) {
 }
 
 ir::Function limit_loops(const ir::Function& function, uint32_t max_turns) {
-    bool has_loop = false;
-    for_each_instruction(function.body,
-                         [&](const ir::Instruction& inner) { has_loop |= inner.op == ir::Op::Loop; });
-    if (!has_loop) {
+    if (most_nested_turns(function.body) <= max_turns) {
         ir::Function same = function;
         same.body.yields.push_back(ir::literal(false));
         return same;

@@ -11,12 +11,15 @@ namespace isolume::device::vulkan {
     X(DestroyInstance)                                                                                         \
     X(EnumeratePhysicalDevices)                                                                                \
     X(GetPhysicalDeviceProperties)                                                                             \
-    X(GetPhysicalDeviceProperties2) X(GetPhysicalDeviceFeatures) X(GetPhysicalDeviceMemoryProperties)          \
-        X(GetPhysicalDeviceQueueFamilyProperties) X(CreateDevice) X(DestroyDevice) X(GetDeviceQueue)           \
-            X(CreateBuffer) X(DestroyBuffer) X(GetBufferMemoryRequirements) X(AllocateMemory) X(FreeMemory) X( \
-                BindBufferMemory) X(MapMemory) X(CreateCommandPool) X(DestroyCommandPool) X(ResetCommandPool)  \
-                X(AllocateCommandBuffers) X(BeginCommandBuffer) X(EndCommandBuffer) X(QueueSubmit)             \
-                    X(QueueWaitIdle) X(CreateShaderModule) X(DestroyShaderModule) X(CreateDescriptorSetLayout) \
+    X(GetPhysicalDeviceProperties2)                                                                            \
+    X(GetPhysicalDeviceFeatures)                                                                               \
+    X(GetPhysicalDeviceMemoryProperties)                                                                       \
+    X(GetPhysicalDeviceQueueFamilyProperties)                                                                  \
+    X(CreateDevice) X(DestroyDevice) X(GetDeviceQueue) X(CreateBuffer) X(DestroyBuffer)                        \
+        X(GetBufferMemoryRequirements) X(AllocateMemory) X(FreeMemory) X(BindBufferMemory) X(MapMemory)        \
+            X(CreateCommandPool) X(DestroyCommandPool) X(ResetCommandPool) X(AllocateCommandBuffers)           \
+                X(BeginCommandBuffer) X(EndCommandBuffer) X(QueueSubmit) X(QueueWaitIdle)                      \
+                    X(CreateShaderModule) X(DestroyShaderModule) X(CreateDescriptorSetLayout)                  \
                         X(DestroyDescriptorSetLayout) X(CreatePipelineLayout) X(DestroyPipelineLayout)         \
                             X(CreatePipelineCache) X(DestroyPipelineCache) X(GetPipelineCacheData)             \
                                 X(CreateComputePipelines) X(DestroyPipeline) X(CreateDescriptorPool)           \
