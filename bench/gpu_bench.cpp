@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <chrono>
+#include <iostream>
 #include <ranges>
 
 namespace isolume::bench {
@@ -101,7 +102,7 @@ int main(int argc, char** argv) {
     try {
         return isolume::bench::run(argc, argv);
     } catch (const std::exception& error) {
-        std::fprintf(stderr, "%s\n", error.what());
+        std::cerr << error.what() << '\n';
         return 1;
     }
 }

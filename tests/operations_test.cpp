@@ -105,7 +105,7 @@ TEST(Operations, AgreeWithTheInterpreterAtEveryWidth) {
 TEST(Operations, KeepTheirResultsWhenAnOperandIsALiteral) {
     const ir::Function general = record_values([] { return apply_everything(parameter<Operands>()); });
     for (const auto& [y, j] : {std::pair{0.0F, 0U}, {1.0F, 1U}, {-1.0F, ~0U}, {0.25F, 7U}}) {
-        const ir::Function special = record_values([&, y = y, j = j] {
+        const ir::Function special = record_values([&] {
             const auto in = parameter<Operands>();
             return apply_everything({in.x, y, in.z, in.i, j});
         });

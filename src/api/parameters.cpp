@@ -43,7 +43,7 @@ void assign_all(const scene::Parameters& given, std::span<glsl::Shader> shaders,
                 if (parameter.name == name)
                     assign(parameter, value);
             }
-        if (std::ranges::count(names, name) == 0)
+        if (!std::ranges::contains(names, name))
             throw Error(value.where, fmt::format("no parameter '{}' can be set in {}{}", name, owner,
                                                  names.empty() ? ""
                                                                : fmt::format("; did you mean '{}'?",

@@ -86,7 +86,7 @@ std::optional<AuthorsView> PreparedScene::find_authors_view() {
     if (subjects.size() != 1 || subjects[0].rays.empty())
         return std::nullopt;
     const glsl::Screen screen = nominal_screen(scene.render);
-    const AuthorsView view =
+    AuthorsView view =
         fit_pinhole(subjects[0].rays, scene.fields[0].transform, (screen.width / screen.height).get());
     if (view.fit != AuthorsView::Fit::None)
         camera_source = CameraSource::Shader;

@@ -7,6 +7,7 @@
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
 
+#include <iostream>
 #include <regex>
 
 namespace isolume::app {
@@ -23,9 +24,7 @@ public:
         command.add_option("--set", overrides_, "Override a scene key, as in --set camera.position=[0,0,3]")
             ->type_name("KEY=VALUE")
             ->allow_extra_args(false)
-            ->check([](const std::string& text) {
-                return text.find('=') == std::string::npos ? "write it as KEY=VALUE" : "";
-            });
+            ->check([](const std::string& text) { return !text.contains('=') ? "write it as KEY=VALUE" : ""; });
         command.add_option("--function", function_, "The distance function, where finding it needs help")
             ->type_name("NAME");
         command
@@ -39,9 +38,7 @@ public:
                         "Bind a picture to a sampler, as in --channel iChannel0=rock.png")
             ->type_name("NAME=FILE")
             ->allow_extra_args(false)
-            ->check([](const std::string& text) {
-                return text.find('=') == std::string::npos ? "write it as NAME=FILE" : "";
-            });
+            ->check([](const std::string& text) { return !text.contains('=') ? "write it as NAME=FILE" : ""; });
         command.add_option("--time", time_, "The shader's clock")
             ->type_name("SECONDS")
             ->check(within(-1e9, 1e9));
@@ -205,7 +202,7 @@ int main(int argc, char** argv) {
     } catch (const std::bad_alloc&) {
         std::fputs("isolume: out of memory\n", stderr);
     } catch (const std::exception& error) {
-        std::fprintf(stderr, "%s\n", error.what());
+        std::cerr << error.what() << '\n';
     }
     return isolume::app::failed_job;
 }

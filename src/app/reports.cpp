@@ -154,7 +154,7 @@ std::string as_json(const Inspection& inspection) {
              {"channels", field.channels},
              {"hit_threshold", {{"width", field.hit_threshold[0]}, {"angle", field.hit_threshold[1]}}},
              {"parameters", parameters},
-             {"bounds", field.bounds ? Json(*field.bounds) : Json()},
+             {"bounds", field.bounds.transform([](const auto& box) { return Json(box); }).value_or(Json())},
              {"tracing", field.estimators > 0 ? "measured" : "proven"},
              {"marcher", field.marcher == FieldReport::Marcher::Spheres ? "spheres" : "segments"},
              {"thickened", field.thickened_terms > 0}});

@@ -20,7 +20,7 @@ std::string prefix(const Location& where) {
 
 size_t edit_distance(std::string_view a, std::string_view b) {
     std::vector<size_t> row(b.size() + 1);
-    std::iota(row.begin(), row.end(), 0);
+    std::ranges::iota(row, 0);
     for (const unsigned char letter : a) {
         size_t diagonal = row[0]++;
         for (size_t j = 1; j < row.size(); ++j) {
@@ -45,7 +45,7 @@ void broken_invariant(std::string_view what, std::source_location where) {
 const std::string& nearest_name(std::string_view word, std::span<const std::string> candidates) {
     return *std::ranges::min_element(candidates, {}, [&](const std::string& candidate) {
         // "color" is nearer to "base_color" than to any short name a few edits away.
-        const bool part = word.size() > 2 && candidate.find(word) != std::string::npos;
+        const bool part = word.size() > 2 && candidate.contains(word);
         return part ? 3 : 2 * edit_distance(word, candidate);
     });
 }

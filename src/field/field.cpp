@@ -67,8 +67,8 @@ bool may_jump(const ir::Function& function) {
     bool found = false;
     for_each_instruction(function.body, [&](const ir::Instruction& instruction) {
         found |= varying.contains_any(instruction.operands) &&
-                 std::ranges::count(std::array{Floor, Round, Mod, FloatToInt, Less, LessEqual, Atan2},
-                                    instruction.op) > 0;
+                 std::ranges::contains(std::array{Floor, Round, Mod, FloatToInt, Less, LessEqual, Atan2},
+                                       instruction.op);
     });
     return found;
 }

@@ -74,8 +74,9 @@ private:
             for (const ir::Block& inner : instruction.blocks)
                 visit(inner);
             if (instruction.op != ir::Op::Loop || !image_.varying.contains_any(instruction.results) ||
-                (searched_ += image_.function.value_count) > max_search)
+                searched_ > max_search)
                 continue;
+            searched_ += image_.function.value_count;
             const std::vector<March> marches = read_as_march(image_, instruction, name_, stride_);
             if (found_before < found_.size() &&
                 std::ranges::none_of(found_ | std::views::drop(found_before), &Found::fans_out) &&
@@ -208,7 +209,7 @@ Subject choose_march(std::vector<MarchSearch::Found> found) {
     main.subject.parts = {main.subject.function};
     std::vector<std::string> names = main.subject.parts;
     for (const Found& other : found) {
-        if (std::ranges::count(names, other.subject.function) > 0)
+        if (std::ranges::contains(names, other.subject.function))
             continue;
         const bool is_part =
             (other.meets_earlier || main.meets_earlier) && share_rays(main.subject, other.subject);
@@ -230,7 +231,7 @@ bool takes_a_point(const Module& module, const Function& function) {
     const Type& parameter = module.type(function.parameter_types[0]);
     return (parameter.kind == spv::OpTypePointer ? module.type(parameter.members[0]) : parameter).name ==
                "vec3" &&
-           std::ranges::count(module.type(function.result_type).scalars, ir::Type::Float) > 0;
+           std::ranges::contains(module.type(function.result_type).scalars, ir::Type::Float);
 }
 
 /// With no march to go by: the function that is named, or `map`, or the one that no other calls.

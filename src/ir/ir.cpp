@@ -87,7 +87,7 @@ std::vector<Texels> texels_of(const Function& function) {
         if (instruction.op != Op::ArrayLoad)
             return;
         if (const Texels& texels = function.arrays[instruction.slot].texels;
-            texels && std::ranges::count(found, texels) == 0)
+            texels && !std::ranges::contains(found, texels))
             found.push_back(texels);
     });
     return found;

@@ -16,7 +16,7 @@ public:
 
     BuiltLightTree build() {
         std::vector<uint32_t> order(lights_.size());
-        std::iota(order.begin(), order.end(), 0);
+        std::ranges::iota(order, 0);
         BuiltLightTree tree{.depth = static_cast<uint32_t>(std::countr_zero(leaves_.size())), .leaves = order};
         split(order, 0, tree);
         for (const LightPair& pair : pairs_)

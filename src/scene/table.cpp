@@ -119,7 +119,7 @@ void Table::read(std::string_view key, Triple& target, const Limits& limits) {
 void Table::finish() const {
     const std::vector<std::string> known(asked_.begin(), asked_.end());
     for (const auto& [key, value] : table_) {
-        if (std::ranges::count(asked_, key.str()) > 0)
+        if (std::ranges::contains(asked_, key.str()))
             continue;
         // Without its type, we cannot know which keys a table should have.
         const std::string& nearest = nearest_name(key.str(), known);

@@ -22,7 +22,8 @@ protected:
         const std::string line =
             fmt::format("cd '{}' && export ISOLUME_CACHE=cache isolume='{}' && ({}) >log 2>&1",
                         (folder / "").string(), ISOLUME_PROGRAM, command);
-        const int status = std::system(line.c_str()); // NOLINT(cert-env33-c, concurrency-mt-unsafe)
+        const int status =
+            std::system(line.c_str()); // NOLINT(bugprone-command-processor, concurrency-mt-unsafe)
         output = read_file(folder / "log", 1 << 20);
         return WEXITSTATUS(status);
     }

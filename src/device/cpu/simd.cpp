@@ -74,7 +74,7 @@ Wide Simd::broadcast(const Wide& value) { return is_uniform(value) ? Wide(interl
 Wide Simd::lane_numbers() {
     return each_part([&](unsigned i) {
         llvm::SmallVector<uint32_t, 16> numbers(lanes);
-        std::iota(numbers.begin(), numbers.end(), i * lanes);
+        std::ranges::iota(numbers, i * lanes);
         return llvm::ConstantDataVector::get(code.getContext(), numbers);
     });
 }

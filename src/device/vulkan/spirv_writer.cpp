@@ -74,7 +74,7 @@ Id SpirvWriter::variable(spv::StorageClass storage, Id pointee) {
 }
 
 void SpirvWriter::require_capability(spv::Capability capability) {
-    if (std::ranges::count(capabilities_, capability) == 0)
+    if (!std::ranges::contains(capabilities_, capability))
         capabilities_.push_back(capability);
 }
 

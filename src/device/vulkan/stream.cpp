@@ -11,8 +11,7 @@ constexpr size_t uniform_alignment = 64;
 constexpr size_t words_per_launch = uniform_alignment + max_uniform_words;
 static_assert(staged::word_count<Gate> + header_words <= uniform_alignment);
 
-/// The first is about a millisecond on a slow GPU.
-constexpr double first_deadline = 1 << 15, last_deadline = 1 << 30;
+constexpr double least_deadline = 1 << 10, last_deadline = 1 << 30;
 constexpr double most_growth = 4;
 
 } // namespace
@@ -21,7 +20,7 @@ Stream::Stream(Context& context, std::shared_ptr<const Pipeline> gate, double se
     : context_(context), gate_(std::move(gate)), seconds_(seconds),
       control_(std::make_shared<Allocation>(context.allocate(control::words))),
       mirror_(context.allocate_on_host(control::words)),
-      uniforms_(context.allocate(max_launches * words_per_launch)), deadline_(first_deadline) {
+      uniforms_(context.allocate(max_launches * words_per_launch)) {
     const std::array sizes{
         VkDescriptorPoolSize{VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 2 * max_launches},
         VkDescriptorPoolSize{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, (slots::uniforms + 1) * max_launches}};
@@ -51,7 +50,7 @@ void Stream::clear_counter(uint32_t word) {
 }
 
 uint32_t Stream::read_counter(uint32_t word) {
-    if (std::ranges::count(cleared_, word) > 0)
+    if (std::ranges::contains(cleared_, word))
         return 0;
     finish();
     return mirror_.mapped[word];
@@ -97,7 +96,7 @@ void Stream::adjust_deadline(double seconds, bool has_stalled) {
     const double reached = std::min(mirror_.mapped[control::clock], deadline_);
     deadline_ = static_cast<uint32_t>(
         std::clamp(std::max(reached, deadline_ / most_growth) * std::min(seconds_ / seconds, most_growth),
-                   first_deadline / 32, last_deadline));
+                   least_deadline, last_deadline));
 }
 
 void Stream::record(VkCommandBuffer commands, size_t first, bool resumes) {

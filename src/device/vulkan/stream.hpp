@@ -50,7 +50,8 @@ private:
     std::vector<Launch> launches_;
     std::vector<uint32_t> cleared_, free_counters_;
     uint32_t next_counter_ = control::first_queue_size;
-    uint32_t deadline_;
+    /// At first, about a millisecond on a slow GPU.
+    uint32_t deadline_ = 1U << 15;
 };
 
 } // namespace isolume::device::vulkan

@@ -100,8 +100,8 @@ void translate_fragmentarium(Tokens& file, Texts& texts, Settings& preset) {
 bool is_fragmentarium_renderer(std::string_view include) {
     const std::string name = lower_case(std::filesystem::path(include).filename().string());
     return name.ends_with(".frag") &&
-           (name.find("raytracer") != std::string::npos || name.find("pathtracer") != std::string::npos ||
-            name.starts_with("de-kn") || name.starts_with("3dkn") || name == "3d.frag");
+           (name.contains("raytracer") || name.contains("pathtracer") || name.starts_with("de-kn") ||
+            name.starts_with("3dkn") || name == "3d.frag");
 }
 
 bool is_fragmentarium_helper(std::string_view include) {

@@ -124,8 +124,10 @@ private:
             return;
         ++tried_;
         StepReader reader(image_, loop_, point, parameters);
-        if (stride_ == Stride::Any)
-            return try_tests(point, mark, parameters, reader);
+        if (stride_ == Stride::Any) {
+            try_tests(point, mark, parameters, reader);
+            return;
+        }
         std::optional<StepReader::Source> best;
         for (const Total* total : movers)
             for (const Value step : total->steps)
@@ -166,7 +168,7 @@ private:
     bool is_distance(const StepReader::Source& source, const ir::Values& point,
                      const StepReader& reader) const {
         const ir::Values choices = image_.definitions.choices(source.value);
-        return std::ranges::count(point, source.value) == 0 &&
+        return !std::ranges::contains(point, source.value) &&
                (choices.empty() ||
                 std::ranges::any_of(choices, [&](Value choice) { return reader.depends_on_point(choice); }));
     }
@@ -208,7 +210,7 @@ private:
     bool steers(Value condition, const ir::Values& movers) const {
         const ir::ValueSet affected = dependents_in_turn(image_.function, loop_, {condition});
         for (size_t i = 0; i < body_.parameters.size(); ++i)
-            if (affected.contains(body_.yields[i]) && std::ranges::count(movers, body_.parameters[i]) > 0)
+            if (affected.contains(body_.yields[i]) && std::ranges::contains(movers, body_.parameters[i]))
                 return true;
         return std::ranges::any_of(body_.instructions, [&](const ir::Instruction& inner) {
             return inner.op == Op::Break && affected.contains(inner.operands[0]);

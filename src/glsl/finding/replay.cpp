@@ -56,7 +56,7 @@ private:
     }
 
     Values copy_plainly(const ir::Instruction& instruction) {
-        const Values x = copies_of(instruction.operands);
+        Values x = copies_of(instruction.operands);
         switch (instruction.op) {
 
         case Op::Mark: return x;

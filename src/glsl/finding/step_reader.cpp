@@ -11,7 +11,7 @@ using Source = StepReader::Source;
 
 constexpr int max_depth = 48;
 
-bool has(const ir::Values& values, Value value) { return std::ranges::count(values, value) > 0; }
+bool has(const ir::Values& values, Value value) { return std::ranges::contains(values, value); }
 bool is_positive(Value value) { return value.is_literal && value.as_float() > 0; }
 
 /// The loop's parameters that keep something of the point for the next turn.
@@ -161,9 +161,9 @@ bool StepReader::is_shaped_from(Value value, Value distance, int depth) const {
     if (is_parameter)
         return instruction == &loop_ && is_shaped_from(loop_.blocks[0].yields[index], distance, depth + 1);
     const ir::Values operands = live_operands(value);
-    const bool shapes = std::ranges::count(std::array{Op::Mark, Op::Abs, Op::Neg, Op::Mul, Op::Div, Op::Min,
-                                                      Op::Max, Op::If, Op::Select},
-                                           instruction->op) > 0;
+    const bool shapes = std::ranges::contains(
+        std::array{Op::Mark, Op::Abs, Op::Neg, Op::Mul, Op::Div, Op::Min, Op::Max, Op::If, Op::Select},
+        instruction->op);
     return shapes && operands.size() == 1 && is_shaped_from(operands[0], distance, depth + 1);
 }
 

@@ -107,8 +107,7 @@ std::string one_token_to_a_line(TokenSpan tokens) {
 /// Drivers let a global constant start from a uniform or a call. Returns whether there was such a `const` to
 /// drop.
 bool drop_const(Tokens& tokens, const Complaint& complaint) {
-    if (complaint.reason.find("const") == std::string::npos ||
-        complaint.reason.find("l-value") != std::string::npos)
+    if (!complaint.reason.contains("const") || complaint.reason.contains("l-value"))
         return false;
     for (ptrdiff_t i = std::min<ptrdiff_t>(complaint.line, std::ssize(tokens)) - 2; i >= 0 && tokens[i] != ";";
          --i)

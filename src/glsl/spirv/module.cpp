@@ -224,7 +224,7 @@ void Module::find_constant_variables(const std::vector<Instruction>& code) {
             const bool is_initialiser =
                 block == owner.first_block &&
                 (function == entry_point ||
-                 std::ranges::count(owner.locals, operands[0], &Instruction::result) > 0);
+                 std::ranges::contains(owner.locals, operands[0], &Instruction::result));
             if (is_initialiser || name(operands[0]) == "indexable")
                 constant_variables[operands[0]] = operands[1];
         }

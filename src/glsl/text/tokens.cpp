@@ -166,10 +166,10 @@ std::optional<double> number_of(const Token& token) {
     const bool is_whole = is_hexadecimal(token.text) || token.text.find_first_of(".eE") == nowhere;
     uint32_t whole = 0;
     double real = 0;
-    const auto [stop, error] =
-        is_hexadecimal(token.text) ? std::from_chars(token.text.data() + 2, end, whole, 16)
-        : is_whole ? std::from_chars(token.text.data(), end, whole, token.text[0] == '0' ? 8 : 10)
-                   : std::from_chars(token.text.data(), end, real);
+    const char* start = end - token.text.size();
+    const auto [stop, error] = is_hexadecimal(token.text) ? std::from_chars(start + 2, end, whole, 16)
+                               : is_whole ? std::from_chars(start, end, whole, token.text[0] == '0' ? 8 : 10)
+                                          : std::from_chars(start, end, real);
     if (error != std::errc{} || std::string_view(stop, end).find_first_not_of("uUfFlL") != nowhere)
         return std::nullopt;
     return is_whole ? whole : real;
