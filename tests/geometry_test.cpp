@@ -224,6 +224,15 @@ TEST(Limits, RaysThatRunOutAreCounted) {
     EXPECT_EQ(still.image.values[0], 20'000);
 }
 
+TEST(Limits, AnEstimateThatIsNanEverywhereIsCrossedQuickly) {
+    const Still still = render_text(
+        "render = { size = [8, 8], mode = 'steps' }\nobjects = [{ type = 'field', file = 'a.glsl' }]",
+        "uniform float beat = 0.0; float map(vec3 p) { for (int i = 0; i < 8; i++) { p = abs(p) - 1.0; "
+        "p.xy = mat2(0.8, 0.6, -0.6, 0.8) * p.xy; } return length(floor(p * beat) / beat); }");
+    EXPECT_EQ(still.unfinished_rays, 0);
+    EXPECT_LT(mean(still.image), 2000);
+}
+
 TEST(Limits, AViewBeyondSinglePrecisionGetsAWarning) {
     const auto warnings = [](const char* at) {
         return render_text(fmt::format("render = {{ size = [64, 64], spp = 1 }}\nobjects = [{}]", field),

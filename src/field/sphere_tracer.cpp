@@ -8,6 +8,8 @@ using namespace staged;
 /// A stride is this share of the one at which the balls would just touch if the surface were a plane.
 constexpr float boldness = 0.85F;
 constexpr float steepest_departure = 0.7F;
+/// Slow enough not to leap out of a pocket of NaN, and quick enough to get through a world of it.
+constexpr float growth_in_nan = 1.05F;
 
 } // namespace
 
@@ -26,7 +28,8 @@ device::Stepped<SphereTracer::State> SphereTracer::step(const FieldCode& field, 
     Float radius = value * course.side * field.numbers().step_per_value;
     // NaN is empty, and says nothing about how far.
     if (is_measured)
-        radius = select(is_nan(radius), course.side * max(state.safe_radius, 2 * tolerance), radius);
+        radius =
+            select(is_nan(radius), course.side * max(state.safe_radius * growth_in_nan, 2 * tolerance), radius);
 
     // The stride was safe if the two balls cover it.
     const Float stride = state.t - state.safe_t;
