@@ -17,18 +17,18 @@ namespace isolume::device::vulkan {
     X(GetPhysicalDeviceQueueFamilyProperties)                                                                  \
     X(CreateDevice)                                                                                            \
     X(DestroyDevice)                                                                                           \
-    X(GetDeviceQueue) X(CreateBuffer) X(DestroyBuffer) X(GetBufferMemoryRequirements) X(AllocateMemory)        \
-        X(FreeMemory) X(BindBufferMemory) X(MapMemory) X(CreateCommandPool) X(DestroyCommandPool)              \
-            X(ResetCommandPool) X(AllocateCommandBuffers) X(BeginCommandBuffer) X(EndCommandBuffer)            \
-                X(QueueSubmit) X(QueueWaitIdle) X(CreateShaderModule) X(DestroyShaderModule)                   \
-                    X(CreateDescriptorSetLayout) X(DestroyDescriptorSetLayout) X(CreatePipelineLayout)         \
-                        X(DestroyPipelineLayout) X(CreatePipelineCache) X(DestroyPipelineCache)                \
-                            X(GetPipelineCacheData) X(CreateComputePipelines) X(DestroyPipeline)               \
-                                X(CreateDescriptorPool) X(DestroyDescriptorPool) X(ResetDescriptorPool)        \
-                                    X(AllocateDescriptorSets) X(UpdateDescriptorSets) X(CmdBindPipeline)       \
-                                        X(CmdBindDescriptorSets) X(CmdDispatch) X(CmdDispatchIndirect)         \
-                                            X(CmdPipelineBarrier) X(CmdCopyBuffer) X(CmdFillBuffer)            \
-                                                X(CmdUpdateBuffer)
+    X(GetDeviceQueue)                                                                                          \
+    X(CreateBuffer) X(DestroyBuffer) X(GetBufferMemoryRequirements) X(AllocateMemory) X(FreeMemory)            \
+        X(BindBufferMemory) X(MapMemory) X(CreateCommandPool) X(DestroyCommandPool) X(ResetCommandPool)        \
+            X(AllocateCommandBuffers) X(BeginCommandBuffer) X(EndCommandBuffer) X(QueueSubmit)                 \
+                X(QueueWaitIdle) X(CreateShaderModule) X(DestroyShaderModule) X(CreateDescriptorSetLayout)     \
+                    X(DestroyDescriptorSetLayout) X(CreatePipelineLayout) X(DestroyPipelineLayout)             \
+                        X(CreatePipelineCache) X(DestroyPipelineCache) X(GetPipelineCacheData)                 \
+                            X(CreateComputePipelines) X(DestroyPipeline) X(CreateDescriptorPool)               \
+                                X(DestroyDescriptorPool) X(ResetDescriptorPool) X(AllocateDescriptorSets)      \
+                                    X(UpdateDescriptorSets) X(CmdBindPipeline) X(CmdBindDescriptorSets)        \
+                                        X(CmdDispatch) X(CmdDispatchIndirect) X(CmdPipelineBarrier)            \
+                                            X(CmdCopyBuffer) X(CmdFillBuffer) X(CmdUpdateBuffer)
 
 /// Throws `DeviceFailure`, in words for the user.
 void check(VkResult result);
