@@ -241,6 +241,8 @@ TEST(Glsl, ErrorsSayWhereAndWhy) {
                 HasSubstr("--function: a, b"));
     EXPECT_THAT(refusal("\nvec2 map(vec2 p) { return p.xy; }"),
                 HasSubstr("a.glsl:2:6: the distance function must be"));
+    EXPECT_THAT(refusal("void mainImage(out vec4 c, vec2 at) {}\n#define mainImage(a) a"),
+                HasSubstr("a.glsl:2:9: the macro"));
     EXPECT_THAT(refusal("float map(vec3 p) { return map(p); }"), HasSubstr("recursively"));
     EXPECT_THAT(refusal("float f(vec3 p);\nfloat map(vec3 p) { return f(p); }"), HasSubstr("has no body"));
     EXPECT_THAT(refusal("uniform sampler2D t;\nfloat map(vec3 p) {\n  return textureGather(t, p.xy).x; }"),

@@ -15,7 +15,7 @@ constexpr int max_nesting = 200;
 } // namespace
 
 void Macros::define(TokenSpan definition) {
-    Macro macro;
+    Macro macro{definition[0]};
     TokenSpan body = definition.subspan(1);
     if (!body.empty() && body[0] == "(" && !body[0].follows_space) {
         const size_t end = skip_brackets(body, 0);
@@ -67,7 +67,8 @@ Tokens Macros::expand(TokenSpan input) {
         }
         const Tokens replacement =
             substitute(*macro,
-                       macro->parameters ? take_arguments(pending, token, macro->parameters->size())
+                       macro->parameters ? take_arguments(pending, token.is_built_in() ? macro->name : token,
+                                                          macro->parameters->size())
                                          : std::vector<Tokens>{},
                        token);
         macro->is_expanding = true;

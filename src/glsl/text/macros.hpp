@@ -20,6 +20,8 @@ public:
 
 private:
     struct Macro {
+        /// As it stands in the definition, which is the place to blame if our own GLSL misuses it.
+        Token name;
         std::optional<std::vector<std::string_view>> parameters;
         Tokens body;
         bool is_expanding = false;
