@@ -93,6 +93,12 @@ std::vector<Texels> texels_of(const Function& function) {
     return found;
 }
 
+Values zeros_like(Values values) {
+    for (Value& value : values)
+        value = literal(value.type, 0);
+    return values;
+}
+
 std::vector<Type> types_of(const Values& values) {
     std::vector<Type> types;
     types.reserve(values.size());

@@ -185,6 +185,8 @@ template <class Visitor> void for_each_instruction(const Block& block, Visitor&&
 /// The sum of the costs of all instructions, each counted once.
 size_t code_size(const Block& block);
 std::vector<Type> types_of(const Values& values);
+/// Literals of the same types.
+Values zeros_like(Values values);
 
 using Texels = std::shared_ptr<const std::vector<uint32_t>>;
 /// All that some instruction reads, each once.

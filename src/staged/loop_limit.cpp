@@ -45,8 +45,7 @@ private:
         const Bool spent = turns > max_turns_;
         branch(spent, [&] { store_element(flag_, 0, ir::literal(true)); });
         ir::Values exit{spent.value};
-        for (const ir::Value result : loop.results)
-            exit.push_back(ir::literal(result.type, 0));
+        exit.append_range(zeros_like(loop.results));
         builder().add({.op = ir::Op::Break, .operands = exit});
         yields.push_back((turns + outer_turns).value);
         limited.blocks.push_back(builder().close(yields));

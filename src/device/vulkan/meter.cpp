@@ -64,8 +64,7 @@ private:
         const Int total = spent() + turn_cost->second;
         store_element(spent_, 0, total.value);
         ir::Values exit{(total > max_piece_cost).value};
-        for (const ir::Value result : loop.results)
-            exit.push_back(ir::literal(result.type, 0));
+        exit.append_range(zeros_like(loop.results));
         builder().add({.op = ir::Op::Break, .operands = exit});
         ir::Instruction copy{.op = ir::Op::Loop, .operands = copies_of(loop.operands)};
         copy.blocks.push_back(builder().close(splice(loop.blocks[0], arguments)));

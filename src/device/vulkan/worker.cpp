@@ -95,17 +95,11 @@ Int count_lanes(Bool condition) {
     return Int(builder().add({.op = ir::Op::CountLanes, .operands = {condition.value}}, {ir::Type::Int})[0]);
 }
 
-Values zeros(Values like) {
-    for (ir::Value& value : like)
-        value = ir::literal(value.type, 0);
-    return like;
-}
-
 class Thread {
 public:
     Thread(const Cycle& cycle, const std::vector<size_t>& parked, const Target& target, Int number)
         : cycle_(cycle), parked_(parked), target_(target), number_(number),
-          state_(zeros(cycle.step.body.parameters)) {}
+          state_(zeros_like(cycle.step.body.parameters)) {}
 
     /// The lanes of a subgroup take each turn of this loop together.
     void run() {

@@ -32,17 +32,11 @@ public:
 private:
     Values rewrite(const ir::Instruction& instruction) override {
         if (is_done_)
-            return zeros(instruction.results);
+            return zeros_like(instruction.results);
         Values results = path_.contains(&instruction) ? enter(instruction) : copy_plainly(instruction);
         substitute(instruction.results, results);
         note_threshold(instruction);
         return results;
-    }
-
-    static Values zeros(Values like) {
-        for (ir::Value& value : like)
-            value = ir::literal(value.type, 0);
-        return like;
     }
 
     void substitute(const Values& originals, Values& copies) {
@@ -101,7 +95,7 @@ private:
         }
         if (&instruction != march_.loop) {
             splice(block, state);
-            return zeros(instruction.results);
+            return zeros_like(instruction.results);
         }
         for (size_t turn = 0; turn < (point_ ? 1 : FirstTurns::count); ++turn) {
             turn_ = turn;
@@ -113,7 +107,7 @@ private:
         distance =
             Float(copy_of(march_.distance)) - Float(march_.level ? copy_of(*march_.level) : ir::literal(0.0F));
         is_done_ = true;
-        return zeros(instruction.results);
+        return zeros_like(instruction.results);
     }
 
     void note_threshold(const ir::Instruction& instruction) {
