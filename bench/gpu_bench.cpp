@@ -72,7 +72,7 @@ void compare(const std::filesystem::path& path, const std::vector<std::string>& 
         device = still.device;
         return Run{std::move(still.image), still.render_seconds};
     });
-    const double paths = 1e-6 * scene.render.width * scene.render.height * scene.render.spp;
+    const double paths = 1e-6 * scene.render.width * scene.render.height * scene.render.most_samples();
     fmt::print("{} on {}: {:.2f} times sooner; {:.4g} M paths/s beside {:.4g} at a step of {}, {:.2f} times "
                "less variance, means differ by {:.2f}%\n",
                path.stem().string(), device, theirs.variance * theirs.seconds / (ours.variance * ours.seconds),

@@ -100,10 +100,11 @@ image::Image PlainTracer::radiance(float step_factor, uint32_t seed) {
     // lavapipe would cut the loops of more than one.
     const uint32_t per_launch = adapter_.gpu.kind == device::Gpu::Kind::Software ? 1 : 16;
     const auto film = new_film();
-    for (uint32_t first = 0; first < settings_.spp; first += per_launch)
-        launch(film, {seed * settings_.spp + first, std::min(per_launch, settings_.spp - first), 0,
-                      std::bit_cast<uint32_t>(step_factor)});
-    return read(*film, image::Content::Radiance, 1 / static_cast<float>(settings_.spp));
+    for (uint32_t first = 0; first < settings_.most_samples(); first += per_launch)
+        launch(film,
+               {seed * settings_.most_samples() + first, std::min(per_launch, settings_.most_samples() - first),
+                0, std::bit_cast<uint32_t>(step_factor)});
+    return read(*film, image::Content::Radiance, 1 / static_cast<float>(settings_.most_samples()));
 }
 
 } // namespace isolume::bench

@@ -41,9 +41,25 @@ add_custom_command(
 target_sources(isolume_glsl PRIVATE "${generated}/built_in_files.cpp")
 add_room(field USES device)
 add_room(image USES base LINKS OpenEXR::OpenEXR PNG::PNG PkgConfig::stb TBB::tbb)
+if(OpenImageDenoise_FOUND)
+  target_link_libraries(isolume_image PRIVATE OpenImageDenoise)
+  target_compile_definitions(isolume_image PRIVATE ISOLUME_HAS_DENOISER)
+endif()
+add_room(triangles USES image LINKS assimp::assimp)
 add_room(scene USES image LINKS tomlplusplus::tomlplusplus)
-add_room(optics USES staged scene)
-add_room(render USES field optics LINKS embree TBB::tbb)
+add_room(optics USES staged scene LINKS TBB::tbb)
+
+# How much light rough surfaces return is integrated while building, by the kernels' own formulas.
+add_executable(tabulate_albedo optics/tabulate/main.cpp optics/microfacet.cpp optics/warps.cpp)
+target_include_directories(tabulate_albedo PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/include/optics")
+target_link_libraries(tabulate_albedo PRIVATE isolume_device fmt::fmt)
+add_custom_command(
+  OUTPUT "${generated}/albedo_grid.cpp"
+  COMMAND tabulate_albedo "${generated}/albedo_grid.cpp"
+  DEPENDS tabulate_albedo VERBATIM)
+target_sources(isolume_optics PRIVATE "${generated}/albedo_grid.cpp")
+
+add_room(render USES field optics triangles LINKS embree TBB::tbb)
 add_room(api USES glsl render LINKS TBB::tbb)
 add_room(app USES api LINKS nlohmann_json::nlohmann_json)
 

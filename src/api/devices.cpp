@@ -21,6 +21,8 @@ constexpr int most_threads_beside_integrated = 16;
 constexpr double cost_per_thread_second = 3e10, cost_of_shading = 300, steps_per_ray = 25, cost_of_a_step = 40,
                  values_per_range = 4;
 
+constexpr uint32_t likely_adaptive_spp = 128;
+
 bool is_worth_using(const Gpu& gpu) {
     const bool is_weak = gpu.kind == Gpu::Kind::Integrated &&
                          tbb::this_task_arena::max_concurrency() > most_threads_beside_integrated;
@@ -44,15 +46,18 @@ std::unique_ptr<device::Device> open_gpu(const Options& options, double cpu_seco
 
 double guess_cpu_seconds(const PreparedScene& prepared) {
     const scene::Settings& settings = prepared.scene.render;
-    double ray = cost_of_shading + (prepared.scene.spheres.empty() ? 0 : 2 * steps_per_ray * cost_of_a_step);
+    double ray =
+        cost_of_shading +
+        (prepared.scene.spheres.empty() && prepared.meshes.empty() ? 0 : 2 * steps_per_ray * cost_of_a_step);
     for (const field::Field& field : prepared.fields)
         ray += steps_per_ray *
                (cost_of_a_step + likely_cost(field.distance.body) * (field.slope ? 1 : values_per_range));
-    const double rays_per_pixel = settings.mode == scene::Mode::Path      ? 2.0 * settings.spp
-                                  : settings.mode == scene::Mode::Lambert ? settings.spp
-                                                                          : 1;
-    return ray * rays_per_pixel * settings.width * settings.height / cost_per_thread_second /
-           tbb::this_task_arena::max_concurrency();
+    const uint32_t spp =
+        settings.noise > 0 ? std::min(settings.most_samples(), likely_adaptive_spp) : settings.most_samples();
+    const double rays = (settings.mode == scene::Mode::Path ? 2.0 : 1.0) * spp * settings.window().width *
+                        settings.window().height;
+    const double seconds = ray * rays / cost_per_thread_second / tbb::this_task_arena::max_concurrency();
+    return settings.time_limit > 0 ? std::min(seconds, settings.time_limit / 2) : seconds;
 }
 
 void run_on_a_device(const Options& options, double cpu_seconds, Still& still,

@@ -24,6 +24,7 @@ struct Options {
 
 struct Still {
     image::Image image;
+    image::Layers layers;
     image::Display display;
     std::string device;
     /// 0 if the CPU did not render.
@@ -31,6 +32,7 @@ struct Still {
     uint64_t samples = 0;
     /// To read shaders and compile, and to trace.
     double setup_seconds = 0, render_seconds = 0;
+    double denoise_seconds = 0;
     int kernels_compiled = 0;
     /// Samples that were not finite, and count as black.
     uint64_t nan_samples = 0;

@@ -65,7 +65,7 @@ glsl::Settings settings_for(const scene::Scene& scene, const scene::Field& field
 }
 
 void set_parameters(const scene::Scene& scene, std::span<glsl::Shader> shaders) {
-    for (size_t i = 0; i < shaders.size(); ++i)
+    for (size_t i = 0; i < scene.fields.size(); ++i)
         assign_all(scene.fields[i].params, shaders.subspan(i, 1), scene.fields[i].file.string());
     assign_all(scene.params, shaders, "any of the scene's shaders");
 }

@@ -1,10 +1,13 @@
 #include "api/prepared.hpp"
 
 #include "api/authors_march.hpp"
+#include "api/meshes.hpp"
+#include "api/painters.hpp"
 #include "api/passes.hpp"
 #include "api/shaders.hpp"
 #include "api/studio.hpp"
 #include "device/cpu/cpu_device.hpp"
+#include "render/objects.hpp"
 
 #include <fmt/format.h>
 #include <tbb/parallel_for.h>
@@ -51,9 +54,10 @@ PreparedScene::PreparedScene(scene::Scene source, const Options& options) : scen
     shaders = load_shaders(scene, static_cast<uint32_t>(screen.width.get()),
                            static_cast<uint32_t>(screen.height.get()), options.cache);
     std::vector<field::Shape> shapes;
-    for (size_t i = 0; i < shaders.size(); ++i) {
+    for (size_t i = 0; i < scene.fields.size(); ++i) {
         const glsl::Subject& subject =
             subjects.emplace_back(find_subject(shaders[i], scene.fields[i].function, screen, options));
+        take_host_colors(scene.fields[i], subject);
         warn_of_stand_ins(shaders[i], subject.distance, warnings);
         if (subject.parts.size() > 1)
             warnings.push_back(
@@ -63,7 +67,15 @@ PreparedScene::PreparedScene(scene::Scene source, const Options& options) : scen
         shapes.emplace_back(subject.distance, subject.arguments, cut_of(scene.fields[i]), subject.where,
                             field::Thickness{subject.threshold.width, subject.threshold.angle});
     }
-    const Shot shot = choose_shot(scene, shapes, find_authors_view());
+    painters = make_painters(scene, shaders, subjects, screen);
+    meshes = load_meshes(scene);
+    if (scene.world && !scene.world->image.empty())
+        panorama = image::read_radiance(scene.world->image);
+    std::vector<scene::Corners> mesh_boxes;
+    for (size_t i = 0; i < meshes.size(); ++i)
+        mesh_boxes.push_back(render::box_of(meshes[i], scene.meshes[i].transform));
+
+    const Shot shot = choose_shot(scene, shapes, mesh_boxes, find_authors_view());
     fields.resize(shapes.size());
     tbb::parallel_for(size_t{0}, shapes.size(), [&](size_t i) {
         const scene::Field& object = scene.fields[i];
@@ -71,6 +83,8 @@ PreparedScene::PreparedScene(scene::Scene source, const Options& options) : scen
                                         static_cast<float>(object.detail / object.transform.largest_scale()));
     });
     camera = lens_for(scene, shot);
+    if (scene.fog && !scene.fog->bounds)
+        scene.fog->bounds = stage_of(scene, shot, fields, mesh_boxes);
     const Surroundings surroundings(scene, shapes);
     has_studio_lighting = light_if_dark(scene, shot, camera, surroundings);
     for (size_t i = 0; i < fields.size(); ++i)

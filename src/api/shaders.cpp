@@ -4,12 +4,13 @@
 #include "image/reading.hpp"
 
 #include <fmt/format.h>
+#include <ranges>
 
 namespace isolume {
 namespace {
 
 glsl::Texture read_texture(const std::filesystem::path& path) {
-    const image::Rgba image = image::read_image(path);
+    const image::Rgba<float> image = image::read_image(path);
     const glsl::Texture texture(image.width, image.height);
     for (size_t i = 0; i < image.values.size(); ++i)
         texture.set(i % 4, (image.height - 1 - i / 4 / image.width) * image.width + i / 4 % image.width,
@@ -31,6 +32,19 @@ void check_channels(const scene::Field& field, const glsl::Shader& shader) {
 
 } // namespace
 
+std::vector<std::filesystem::path> paint_files(const scene::Scene& scene) {
+    std::set<std::filesystem::path> files;
+    const auto add = [&](const scene::Material& material) {
+        for (const auto& [key, paint] : material.keys->paints)
+            if (!paint.file.empty())
+                files.insert(paint.file);
+    };
+    scene.for_each_object([&](const scene::Object& object) { add(object.material); });
+    for (const scene::Field& field : scene.fields)
+        std::ranges::for_each(field.materials | std::views::values, add);
+    return {files.begin(), files.end()};
+}
+
 std::vector<glsl::Shader> load_shaders(const scene::Scene& scene, uint32_t width, uint32_t height,
                                        const Cache& cache) {
     std::map<std::filesystem::path, glsl::Texture> textures;
@@ -44,6 +58,8 @@ std::vector<glsl::Shader> load_shaders(const scene::Scene& scene, uint32_t width
         }
         check_channels(field, shaders.emplace_back(glsl::load_shader(field.file, options)));
     }
+    for (const std::filesystem::path& file : paint_files(scene))
+        shaders.push_back(glsl::load_shader(file, {.settings = settings_for(scene, {}), .cache = cache}));
     set_parameters(scene, shaders);
     return shaders;
 }

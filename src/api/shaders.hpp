@@ -6,7 +6,10 @@
 
 namespace isolume {
 
-/// One for each field. Their buffers have this size.
+/// Those that only paint, in order.
+std::vector<std::filesystem::path> paint_files(const scene::Scene& scene);
+
+/// One for each field, and then for each of `paint_files`. Their buffers have this size.
 std::vector<glsl::Shader> load_shaders(const scene::Scene& scene, uint32_t width, uint32_t height,
                                        const Cache& cache);
 

@@ -1,4 +1,5 @@
 #include "api/shot.hpp"
+#include "render/objects.hpp"
 
 #include <algorithm>
 
@@ -33,9 +34,14 @@ void add_corners(std::vector<Triple>& points, const Triple& low, const Triple& h
 }
 
 std::vector<Triple> corners_of_subject(const scene::Scene& scene,
-                                       const std::vector<field::Shape::Extent>& extents) {
+                                       const std::vector<field::Shape::Extent>& extents,
+                                       const std::vector<scene::Corners>& boxes) {
     std::vector<Triple> points;
     std::vector<double> sizes;
+    for (const auto& [low, high] : boxes) {
+        add_corners(points, low, high, {});
+        sizes.push_back(length(high - low) / 2);
+    }
     for (size_t i = 0; i < extents.size(); ++i) {
         field::Bounds box = field::Bounds::nothing();
         for (const field::Point& point : extents[i].points) {
@@ -64,14 +70,14 @@ std::vector<Triple> corners_of_subject(const scene::Scene& scene,
     return points;
 }
 
-Triple center_of(const std::vector<Triple>& points) {
-    Triple center;
+scene::Corners box_around(const std::vector<Triple>& points) {
+    scene::Corners box{};
     for (size_t axis = 0; axis < 3; ++axis) {
         const auto [low, high] =
             std::ranges::minmax(points, {}, [&](const Triple& point) { return point[axis]; });
-        center[axis] = (low[axis] + high[axis]) / 2;
+        std::tie(box[0][axis], box[1][axis]) = std::tie(low[axis], high[axis]);
     }
-    return center;
+    return box;
 }
 
 /// Backs away from `look_at` along `away` until all the points are in the picture.
@@ -126,11 +132,10 @@ Shot take_authors_shot(scene::Camera& camera, const scene::Camera& author, const
     return aim(camera, camera.position.value_or(eye), camera.look_at.value_or(eye + forward * distance));
 }
 
-Shot frame(const scene::Scene& scene, const std::vector<field::Shape::Extent>& extents,
-           const Surroundings& surroundings) {
+Shot frame(const scene::Scene& scene, const std::vector<Triple>& points, const Surroundings& surroundings) {
     const scene::Camera& camera = scene.camera;
-    const std::vector<Triple> points = corners_of_subject(scene, extents);
-    const Triple look_at = camera.look_at.value_or(center_of(points));
+    const auto [low, high] = box_around(points);
+    const Triple look_at = camera.look_at.value_or((low + high) * 0.5);
     if (camera.position)
         return aim(camera, *camera.position, look_at);
 
@@ -155,7 +160,7 @@ Shot frame(const scene::Scene& scene, const std::vector<field::Shape::Extent>& e
 }
 
 Shot find_shot(scene::Scene& scene, const std::vector<field::Shape>& shapes,
-               const std::optional<AuthorsView>& author) {
+               const std::vector<scene::Corners>& mesh_boxes, const std::optional<AuthorsView>& author) {
     if (scene.camera.position && scene.camera.look_at)
         return aim(scene.camera, *scene.camera.position, *scene.camera.look_at);
     const Surroundings surroundings(scene, shapes);
@@ -166,33 +171,62 @@ Shot find_shot(scene::Scene& scene, const std::vector<field::Shape>& shapes,
     // What has no end cannot be framed, so a guess at where the author stands is better.
     if (author && std::ranges::all_of(extents, &field::Shape::Extent::is_endless))
         return take_authors_shot(scene.camera, author->camera, surroundings);
-    return frame(scene, extents, surroundings);
+    return frame(scene, corners_of_subject(scene, extents, mesh_boxes), surroundings);
 }
 
 } // namespace
 
 Shot choose_shot(scene::Scene& scene, const std::vector<field::Shape>& shapes,
-                 const std::optional<AuthorsView>& author) {
-    const Shot shot = find_shot(scene, shapes, author);
+                 const std::vector<scene::Corners>& mesh_boxes, const std::optional<AuthorsView>& author) {
+    const Shot shot = find_shot(scene, shapes, mesh_boxes, author);
     scene.camera.position = shot.position;
     scene.camera.look_at = shot.look_at;
     return shot;
 }
 
+scene::Corners stage_of(const scene::Scene& scene, const Shot& shot, const std::vector<field::Field>& fields,
+                        const std::vector<scene::Corners>& mesh_boxes) {
+    std::vector<scene::Corners> boxes = mesh_boxes;
+    for (size_t i = 0; i < fields.size(); ++i)
+        if (!fields[i].bounds.is_vast())
+            boxes.push_back(render::box_of(fields[i].bounds, scene.fields[i].transform));
+    std::vector<Triple> points = corners_of_subject(scene, {}, boxes);
+    points.insert(points.end(), {shot.position, shot.look_at});
+    std::ranges::transform(scene.point_lights, std::back_inserter(points), &scene::PointLight::position);
+    std::ranges::transform(scene.rectangle_lights, std::back_inserter(points),
+                           &scene::RectangleLight::position);
+    for (const scene::Sphere& sphere : scene.spheres)
+        if (sphere.material.emits())
+            points.push_back(sphere.transform.point(sphere.center));
+    const auto [low, high] = box_around(points);
+    const Triple room = Triple{1, 1, 1} * (0.5 * std::ranges::max(high - low));
+    return {low - room, high + room};
+}
+
 optics::Camera lens_for(const scene::Scene& scene, const Shot& shot) {
     using optics::Vec3;
     const scene::Camera& camera = scene.camera;
+    const double distance = length(shot.look_at - shot.position);
+    const double focus = camera.focus_distance.value_or(distance);
+    double view = 2 * std::tan(scene::radians(camera.fov) / 2);
+    double pixel_aspect = camera.pixel_aspect;
+    if (camera.projection == scene::Projection::Orthographic) {
+        view = camera.height.value_or(view * distance) / focus;
+    } else if (camera.projection == scene::Projection::Panorama) {
+        view = scene::radians(180);
+        pixel_aspect = 2.0 * scene.render.height / scene.render.width;
+    }
     return {.eye = Vec3(shot.position),
             .forward = Vec3(shot.forward),
             .right = Vec3(shot.right),
             .up = Vec3(shot.up),
-            .center = {scene.render.width / 2.0 - camera.shift[0] * scene.render.height / camera.pixel_aspect,
+            .center = {scene.render.width / 2.0 - camera.shift[0] * scene.render.height / pixel_aspect,
                        (0.5 + camera.shift[1]) * scene.render.height},
-            .pixel_size = 2 * std::tan(scene::radians(camera.fov) / 2) / scene.render.height,
-            .pixel_aspect = camera.pixel_aspect,
+            .pixel_size = view / scene.render.height,
+            .pixel_aspect = pixel_aspect,
             .rows = scene.render.height,
             .lens_radius = camera.aperture / 2,
-            .focus_distance = camera.focus_distance.value_or(length(shot.look_at - shot.position)),
+            .focus_distance = focus,
             .near = camera.near,
             .far = camera.far};
 }

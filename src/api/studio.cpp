@@ -1,4 +1,5 @@
 #include "api/studio.hpp"
+#include "render/job.hpp"
 
 namespace isolume {
 namespace {
@@ -26,7 +27,8 @@ std::vector<Spot> look_around(const scene::Scene& scene, const optics::Camera& c
         for (const double y : {0.52, 0.2, 0.8}) {
             if (!spots.empty() && surroundings.is_spent())
                 break;
-            const optics::CameraRay ray = camera.ray({x * scene.render.width, y * scene.render.height}, {});
+            const optics::CameraRay ray =
+                camera.ray(scene.camera.projection, {x * scene.render.width, y * scene.render.height}, {});
             Spot spot{on_host(ray.origin), on_host(ray.direction)};
             const std::optional<double> depth =
                 surroundings.reach(spot.start, spot.direction, farthest_in_views * view);
@@ -72,10 +74,12 @@ std::vector<scene::PointLight> place_lamps(const std::vector<Spot>& spots, const
 
 bool light_if_dark(scene::Scene& scene, const Shot& shot, const optics::Camera& camera,
                    const Surroundings& surroundings) {
-    const auto emits = [](const auto& object) { return object.material.emits(); };
-    if (scene.world || !scene.suns.empty() || !scene.point_lights.empty() ||
-        std::ranges::any_of(scene.fields, emits) || std::ranges::any_of(scene.planes, emits) ||
-        std::ranges::any_of(scene.spheres, emits))
+    bool is_lit =
+        scene.world || !scene.suns.empty() || !scene.point_lights.empty() || !scene.rectangle_lights.empty();
+    scene.for_each_object([&](const scene::Object& object) { is_lit |= object.material.emits(); });
+    for (const scene::Field& field : scene.fields)
+        is_lit |= std::ranges::any_of(render::materials_of(field), &scene::Material::emits);
+    if (is_lit)
         return false;
     const auto towards = [&](double right, double up, double back) {
         return normalize(shot.right * right + shot.up * up - shot.forward * back);

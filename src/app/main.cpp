@@ -54,6 +54,23 @@ public:
             ->check(within(1, scene::max_samples));
         command.add_option("--seed", seed_, "Picks the noise")->type_name("N")->check(within(0, 0xffffffff));
         command.add_option("--mode", mode_, "What a pixel holds")->check(CLI::IsMember(scene::mode_names()));
+        command
+            .add_option(
+                "--noise", noise_,
+                "Sample each part of the picture until its noise is below this share of white; try 0.01")
+            ->type_name("LEVEL")
+            ->check(within(1e-6, 1));
+        command.add_option("--time-limit", time_limit_, "Take as many samples as there is time for")
+            ->type_name("SECONDS")
+            ->check(within(1e-3, 1e9));
+        command.add_flag("--denoise", denoises_, "Remove noise with Open Image Denoise");
+        command.add_flag("--transparent", is_transparent_, "Leave the sky out, and give PNG and EXR an alpha");
+        command.add_flag("--layers", has_layers_, "Add alpha, albedo, normal, depth and object number to EXR");
+        command
+            .add_option_function<std::string>(
+                "--crop", [this](const std::string& text) { read_crop(text); },
+                "Render only this window, in pixels from the top left")
+            ->type_name("WxH+X+Y");
     }
 
     const std::filesystem::path& path() const { return path_; }
@@ -62,7 +79,17 @@ public:
         scene::Scene scene = scene::load_scene(path_, overrides_);
         scene::Settings& settings = scene.render;
         std::tie(settings.width, settings.height) = size_.value_or(std::pair(settings.width, settings.height));
-        settings.spp = spp_.value_or(settings.spp);
+        // The scene's own number of samples must not cut short what the command line asks for.
+        const bool sets_spp = std::ranges::any_of(
+            overrides_, [](const std::string& text) { return text.starts_with("render.spp"); });
+        if (spp_ || ((noise_ || time_limit_) && !sets_spp))
+            settings.spp = spp_;
+        settings.noise = noise_.value_or(settings.noise);
+        settings.time_limit = time_limit_.value_or(settings.time_limit);
+        settings.crop = crop_ ? crop_ : settings.crop;
+        settings.denoises |= denoises_;
+        settings.is_transparent |= is_transparent_;
+        settings.has_layers |= has_layers_;
         settings.seed = seed_.value_or(settings.seed);
         settings.time = time_.value_or(settings.time);
         settings.mode = mode_ ? scene::mode_names().at(*mode_) : settings.mode;
@@ -86,6 +113,15 @@ public:
     }
 
 private:
+    void read_crop(const std::string& text) {
+        std::smatch parts;
+        if (text.size() > 40 ||
+            !std::regex_match(text, parts,
+                              std::regex(R"(([1-9]\d{0,5})[xX]([1-9]\d{0,5})\+(\d{1,6})\+(\d{1,6}))")))
+            throw CLI::ValidationError("--crop", "write it as WxH+X+Y, as in 640x480+100+50");
+        crop_.emplace(std::stoul(parts[3]), std::stoul(parts[4]), std::stoul(parts[1]), std::stoul(parts[2]));
+    }
+
     void read_size(const std::string& text) {
         std::smatch sides;
         if (text.size() > 40 || !std::regex_match(text, sides, std::regex(R"(([1-9]\d*)[xX]([1-9]\d*))")))
@@ -102,7 +138,9 @@ private:
     std::filesystem::path path_;
     std::vector<std::string> overrides_, include_folders_, channels_;
     std::optional<std::string> function_, mode_;
-    std::optional<double> time_;
+    std::optional<double> time_, noise_, time_limit_;
+    std::optional<scene::Window> crop_;
+    bool denoises_ = false, is_transparent_ = false, has_layers_ = false;
     std::optional<std::pair<uint32_t, uint32_t>> size_;
     std::optional<uint32_t> spp_, seed_;
 };

@@ -66,6 +66,8 @@ std::string closing_line(const Still& still, const std::vector<std::filesystem::
         format_duration(still.setup_seconds));
     if (still.kernels_compiled > 0)
         line += fmt::format(" with {} compiled", counted(still.kernels_compiled, "kernel"));
+    if (still.denoise_seconds > 0)
+        line += "; denoised in " + format_duration(still.denoise_seconds);
     if (still.unfinished_rays > 0)
         line += fmt::format("; {} ran out of steps", counted(still.unfinished_rays, "ray"));
     if (still.nan_samples > 0)

@@ -73,15 +73,21 @@ std::string lower_case_extension(const fs::path& path) {
 }
 
 std::string read_file(const fs::path& path, size_t max_bytes) {
-    std::ifstream file(path, std::ios::binary);
-    std::string content;
-    std::array<char, 65536> chunk{};
-    while (file.read(chunk.data(), chunk.size()) || file.gcount() > 0) {
-        content.append(chunk.data(), static_cast<size_t>(file.gcount()));
-        if (content.size() > max_bytes)
+    const auto check_size = [&](uintmax_t bytes) {
+        if (bytes > max_bytes)
             throw Error({path.string()},
                         fmt::format("the file is larger than the limit of {} MB", max_bytes >> 20));
+    };
+    std::ifstream file(path, std::ios::binary);
+    std::string content;
+    if (file && fs::is_regular_file(path)) {
+        check_size(fs::file_size(path));
+        content.reserve(fs::file_size(path));
     }
+    // A pipe's size is known only at its end.
+    std::array<char, 65536> chunk{};
+    while (file.read(chunk.data(), chunk.size()) || file.gcount() > 0)
+        check_size(content.append(chunk.data(), static_cast<size_t>(file.gcount())).size());
     if (!file.eof())
         fail(path, "read", errno);
     return content;

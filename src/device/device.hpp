@@ -37,7 +37,7 @@ public:
 class Kernel : public Resource {};
 
 /// Of buffers, and of queues.
-inline constexpr unsigned user_slots = 13;
+inline constexpr unsigned user_slots = 24;
 
 /// What a kernel's slots stand for in one launch. Slots that it does not use may be null.
 struct Arguments {

@@ -37,13 +37,6 @@ Vec3 Course::at(Float t) const {
     return {fma(direction.x, t, origin.x), fma(direction.y, t, origin.y), fma(direction.z, t, origin.z)};
 }
 
-Vec2 span_in_box(const Box& box, const Vec3& origin, const Vec3& direction) {
-    const Vec3 inverse = reciprocal(direction);
-    const Vec3 a = (box.low - origin) * inverse;
-    const Vec3 b = (box.high - origin) * inverse;
-    return {max_component(min(a, b)), min_component(max(a, b))};
-}
-
 std::vector<uint32_t> pack_uniforms(const Field& field, const Placement& placement) {
     const bool is_measured = !field.estimators.empty();
     const Bounds& bounds = field.bounds;
@@ -93,7 +86,7 @@ FieldCode::Start FieldCode::start(const MarchRay& ray) const {
     if (!field_.estimators.empty())
         course.resolution = course.resolution + field.resolution_per_distance * length(ray.origin - field.eye);
     const Float t = max(span.x, 0);
-    return {course, t, (t < course.end) & (field.bounds.low.x <= field.bounds.high.x)};
+    return {course, t, (t < course.end) & (field.bounds.low.x <= field.bounds.high.x), ray.departs & (t == 0)};
 }
 
 Float FieldCode::resolution(const Course& course, Float t) const {

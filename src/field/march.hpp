@@ -28,8 +28,10 @@ struct Placement {
 struct MarchRay {
     Vec3 origin, direction;
     Float far;
-    /// 1 or -1 if the ray has just left this field's surface, outwards or inwards; else 0.
+    /// 1 or -1 if the ray is known to start in empty space or in the solid; else 0.
     Float side;
+    /// It has just left this field's surface.
+    Bool departs;
 };
 
 /// The part of a march's state that every marcher has.
@@ -97,7 +99,7 @@ public:
     struct Start {
         Course course;
         Float t;
-        Bool enters;
+        Bool enters, departs;
     };
 
     /// The words from `pack_uniforms` start at `first_word`.
@@ -121,8 +123,5 @@ private:
     const Field& field_;
     uint32_t first_word_;
 };
-
-/// Where a ray is inside a box. It misses if x > y.
-staged::Vec2 span_in_box(const staged::Box& box, const Vec3& origin, const Vec3& direction);
 
 } // namespace isolume::field

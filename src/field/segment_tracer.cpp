@@ -56,10 +56,10 @@ Verdict judge(const Range& range, Float side) {
 } // namespace
 
 SegmentTracer::State SegmentTracer::start(const FieldCode& field, const FieldCode::Start& start) {
-    const Bool departs = (start.course.side != 0) & (start.t == 0);
+
     const Float tolerance = field.resolution(start.course, start.t);
     const Float length =
-        select(departs, departure_length * tolerance, max(field.numbers().size * 0.125, tolerance));
+        select(start.departs, departure_length * tolerance, max(field.numbers().size * 0.125, tolerance));
     Course course = start.course;
     course.side = choose(
         start.enters & (course.side == 0),

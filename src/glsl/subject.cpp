@@ -1,6 +1,7 @@
 #include "glsl/subject.hpp"
 
 #include "glsl/finding/sightings.hpp"
+#include "glsl/palette.hpp"
 #include "glsl/text/repairs.hpp"
 #include "ir/interpreter.hpp"
 #include "staged/control.hpp"
@@ -51,11 +52,13 @@ public:
         /// Its rays are not a camera's, and it calls no function, so it may be some other kind of loop.
         bool is_doubtful;
         bool fans_out;
+        March march;
     };
 
     MarchSearch(const Pass& pass, ir::Values uniforms, const Screen& screen,
-                const std::function<void(const ir::Function&)>& before_running)
-        : pass_(pass), image_(pass), uniforms_(std::move(uniforms)), screen_(screen),
+                const std::function<void(const ir::Function&)>& before_running,
+                const Function* watched = nullptr)
+        : pass_(pass), image_(pass, watched), uniforms_(std::move(uniforms)), screen_(screen),
           before_running_(before_running), secondary_(image_.function) {}
 
     std::vector<Found> run(const std::string& name, Stride stride) {
@@ -64,6 +67,8 @@ public:
         visit(image_.function.body);
         return std::move(found_);
     }
+
+    const MarkedImage& image() const { return image_; }
 
 private:
     /// Inner loops first, since a loop of bounces looks like a march whose distance is the inner one.
@@ -116,6 +121,7 @@ private:
                         place_of(pass_.code, *march.function),
                         cut_distance(image_, march),
                         arguments_for({seen->pixel, screen_}, uniforms_)};
+        std::tie(subject.pass, subject.source, subject.is_marched) = std::tuple(&pass_, march.function, true);
         before_running_(subject.distance);
         if (march.may_be_negated && starts_inside(subject, seen->rays[0])) {
             seen = watch(first_turns, screen_, uniforms_, -1).value_or(*seen);
@@ -129,7 +135,8 @@ private:
         subject.threshold = seen->threshold;
         if (stride_ == Stride::ByDistance && seen->step_factor > 0)
             subject.step_factor = seen->step_factor;
-        found_.push_back({std::move(subject), seen->share, meets_earlier(*march.loop), is_doubtful, fans_out});
+        found_.push_back(
+            {std::move(subject), seen->share, meets_earlier(*march.loop), is_doubtful, fans_out, march});
         return !is_doubtful;
     }
 
@@ -294,12 +301,8 @@ Subject find_subject(const Shader& shader, const std::string& name, const Screen
     };
     if (std::optional<Subject> marched = find_march(name))
         return std::move(*marched);
-    const auto has_function = [&](const Pass& pass) {
-        return std::ranges::any_of(pass.module->functions, [&](const auto& entry) {
-            return entry.second.name == (name.empty() ? "map" : name);
-        });
-    };
-    const auto owner = std::ranges::find_if(shader.passes, has_function);
+    const auto owner = std::ranges::find_if(
+        shader.passes, [&](const Pass& pass) { return has_function(pass, name.empty() ? "map" : name); });
     const Pass& pass = owner != shader.passes.end() ? *owner : shader.passes.back();
     const Function& function = choose_function(pass, name);
     Subject subject{function.name,
@@ -308,10 +311,26 @@ Subject find_subject(const Shader& shader, const std::string& name, const Screen
                     place_of(pass.code, function),
                     import_distance(pass, function),
                     arguments_for({{screen.width / 2, screen.height / 2}, screen}, shader.uniforms_of(pass))};
+    std::tie(subject.pass, subject.source) = std::pair(&pass, &function);
     before_running(subject.distance);
     if (std::optional<Subject> other = name.empty() ? std::nullopt : find_march(""))
         subject.rays = std::move(other->rays);
     return subject;
+}
+
+ir::Function find_snapshot(const Shader& shader, const Subject& subject, const Screen& screen) {
+    const Pass& pass = *subject.pass;
+    if (subject.is_marched && !subject.is_inline) {
+        const std::function<void(const ir::Function&)> nothing_to_draw = [](const ir::Function&) {};
+        for (const Stride stride : {Stride::ByDistance, Stride::Any}) {
+            MarchSearch search(pass, shader.uniforms_of(pass), screen, nothing_to_draw, subject.source);
+            for (const MarchSearch::Found& found : search.run(subject.source->name, stride))
+                if (ir::Function snapshot = cut_snapshot(search.image(), found.march);
+                    !snapshot.body.yields.empty())
+                    return snapshot;
+        }
+    }
+    return import_snapshot(pass, takes_a_point(*pass.module, *subject.source) ? subject.source : nullptr);
 }
 
 } // namespace isolume::glsl

@@ -7,6 +7,8 @@
 
 namespace isolume::glsl {
 
+struct Function;
+
 /// One that the shader marches.
 struct SeenRay {
     /// In the picture: from -1 at the left and the bottom, to 1.
@@ -35,11 +37,18 @@ struct Subject {
     HitThreshold threshold;
     /// The author's step over the distance, if the one is made from the other.
     std::optional<float> step_factor;
+    const Pass* pass = nullptr;
+    /// That `function` names.
+    const Function* source = nullptr;
+    bool is_marched = false;
 };
 
 /// `name` may be empty. `before_running` hears of each function that is about to be run, in time to draw the
 /// buffers that it reads.
 Subject find_subject(const Shader& shader, const std::string& name, const Screen& screen,
                      const std::function<void(const ir::Function&)>& before_running);
+
+/// (x, y, z, Pixel, uniforms...) -> the snapshot that the subject's function leaves at that point.
+ir::Function find_snapshot(const Shader& shader, const Subject& subject, const Screen& screen);
 
 } // namespace isolume::glsl

@@ -11,6 +11,8 @@ namespace isolume::image {
 void check_format(const std::filesystem::path& path);
 
 /// Replaces the file atomically. PFM and EXR hold the floats untouched; PNG and PPM go through `display`.
-void write_image(const std::filesystem::path& path, const Image& image, const Display& display);
+/// PNG takes the alpha of the layers, and EXR all of them.
+void write_image(const std::filesystem::path& path, const Image& image, const Display& display,
+                 const Layers& layers = {});
 
 } // namespace isolume::image

@@ -2,79 +2,24 @@
 
 #include "staged/control.hpp"
 
-#include <numeric>
-
 namespace isolume::optics {
-namespace {
-
 using namespace staged;
 
-class TreeBuilder {
-public:
-    explicit TreeBuilder(const std::vector<Light>& lights)
-        : lights_(lights), leaves_(std::bit_ceil(lights.size())), pairs_(leaves_.size() - 1) {}
-
-    BuiltLightTree build() {
-        std::vector<uint32_t> order(lights_.size());
-        std::ranges::iota(order, 0);
-        BuiltLightTree tree{.depth = static_cast<uint32_t>(std::countr_zero(leaves_.size())), .leaves = order};
-        split(order, 0, tree);
-        for (const LightPair& pair : pairs_)
-            pack(pair, tree.pairs);
-        for (const Light& light : leaves_)
-            pack(light, tree.lights);
-        return tree;
+Float LightTree::importance(const LightPair& pair, size_t side, const Vec3& point) const {
+    const LightCluster& cluster = pair.clusters[side];
+    const Vec3 offset = point - cluster.center;
+    const Float squared = dot(offset, offset);
+    Float near = cluster.intensity / max(squared, cluster.squared_blur);
+    if (kinds.spots || kinds.rectangles) {
+        // How far the point is outside the cone.
+        const auto& [axis, cosine] = pair.cones[side];
+        const Float along = dot(offset, axis);
+        const Float gap = sqrt(max(squared * (1 - 8 * unit_roundoff) - square(along), 0)) * cosine -
+                          along * sqrt(1 - square(cosine));
+        near = select(gap <= cluster.radius, near, 0);
     }
-
-private:
-    LightCluster split(std::span<uint32_t> members, size_t node, BuiltLightTree& tree) {
-        if (members.empty())
-            return {.squared_radius = 1};
-        Box box{Vec3(infinity), Vec3(-infinity)};
-        LightCluster cluster;
-        for (const uint32_t member : members) {
-            const Light& light = lights_[member];
-            const Float strength = mean(light.strength);
-            if (light.is_sun.get()) {
-                cluster.irradiance = cluster.irradiance + strength;
-                continue;
-            }
-            cluster.intensity =
-                cluster.intensity + strength * select(light.radius > 0, pi * square(light.radius), 1);
-            box = {min(box.low, light.position - Vec3(light.radius)),
-                   max(box.high, light.position + Vec3(light.radius))};
-        }
-        const Vec3 half = max((box.high - box.low) * 0.5, Vec3(0));
-        cluster.center = select(cluster.intensity > 0, box.low + half, {});
-        cluster.squared_radius = max(dot(half, half) / 3, 1e-24);
-
-        if (node >= pairs_.size()) {
-            tree.leaves[members[0]] = static_cast<uint32_t>(node - pairs_.size());
-            leaves_[node - pairs_.size()] = lights_[members[0]];
-            return cluster;
-        }
-        const size_t axis = (half.x == max_component(half)).get() ? 0 : (half.y >= half.z).get() ? 1 : 2;
-        std::ranges::stable_sort(members, {}, [&](uint32_t member) {
-            return std::pair(lights_[member].is_sun.get(), lights_[member].position[axis].get());
-        });
-        const size_t middle = (members.size() + 1) / 2;
-        pairs_[node] = {split(members.first(middle), 2 * node + 1, tree),
-                        split(members.subspan(middle), 2 * node + 2, tree)};
-        return cluster;
-    }
-
-    const std::vector<Light>& lights_;
-    std::vector<Light> leaves_;
-    std::vector<LightPair> pairs_;
-};
-
-} // namespace
-
-Float LightCluster::importance(const Vec3& point) const {
-    return intensity / max(dot(point - center, point - center), squared_radius) + irradiance;
+    return near + cluster.irradiance;
 }
-
-BuiltLightTree build_light_tree(const std::vector<Light>& lights) { return TreeBuilder(lights).build(); }
 
 LightTree::Pick LightTree::descend(const Vec3& point,
                                    const std::function<Bool(Int, Float)>& takes_second) const {
@@ -82,7 +27,8 @@ LightTree::Pick LightTree::descend(const Vec3& point,
     Var<Float> chance(1);
     repeat(depth, [&](Int level) {
         const LightPair pair = pairs.load(*node);
-        const Float first = min(1 / (1 + pair[1].importance(point) / pair[0].importance(point)), 1);
+        const Float own = importance(pair, 0, point);
+        const Float first = min(own / (own + importance(pair, 1, point)), 1);
         const Bool second = takes_second(level, first);
         chance = *chance * select(second, 1 - first, first);
         node = 2 * *node + select(second, Int(2), 1);
@@ -102,6 +48,42 @@ LightTree::Pick LightTree::pick(const Vec3& point, Float u) const {
 
 Float LightTree::chance_of(Int leaf, const Vec3& point) const {
     return descend(point, [&](Int level, Float) { return ((leaf >> (depth - 1 - level)) & 1) == 1; }).chance;
+}
+
+void LightTree::for_each_lamp(const Vec3& origin, const Vec3& direction, Float reach,
+                              const std::function<void(Int)>& visit) const {
+    // Nodes are numbered from 1 here, so that their bits spell the way. A set bit of `waiting` says that the
+    // sibling at that level is still to be seen.
+    const Int first_leaf = Int(1) << depth;
+    Var<Int> node(1);
+    Var<Int> waiting(0);
+    const auto back_up = [&] {
+        const Int levels = (to_bits(to_float(*waiting & (0 - *waiting))) >> 23) - 127;
+        node = select(*waiting == 0, Int(0), (*node >> levels) ^ 1);
+        waiting = (*waiting >> levels) & ~1U;
+    };
+    loop([&] {
+        loop([&] {
+            break_if((*node == 0) | (*node >= first_leaf));
+            const auto meets = [&](const LightCluster& cluster) {
+                const Vec3 offset = cluster.center - origin;
+                const Vec3 aside = offset - direction * clamp(dot(offset, direction), 0, reach);
+                return cluster.has_lamps & ((dot(aside, aside) <= 1.01 * square(cluster.radius)) |
+                                            ((cluster.irradiance > 0) & (reach == infinity)));
+            };
+            const auto [first, second] = pairs.load(*node - 1).clusters;
+            branch(
+                meets(first) | meets(second),
+                [&] {
+                    waiting = 2 * *waiting + select(meets(first) & meets(second), Int(1), 0);
+                    node = 2 * *node + select(meets(first), Int(0), 1);
+                },
+                back_up);
+        });
+        break_if(*node == 0);
+        visit(*node - first_leaf);
+        back_up();
+    });
 }
 
 } // namespace isolume::optics

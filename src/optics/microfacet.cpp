@@ -25,6 +25,10 @@ Vec3 Ggx::sample_visible(const Vec3& wo, const Vec2& u) const {
     return normalize(Vec3{halfway.x * alpha, halfway.y * alpha, max(halfway.z, 1e-7)});
 }
 
+Vec3 gain_from_further_bounces(Float albedo, Float mean_albedo, const Vec3& tint) {
+    return Vec3(1) + tint * reciprocal(Vec3(1) - tint * (1 - mean_albedo)) * (mean_albedo * (1 / albedo - 1));
+}
+
 Float fresnel_dielectric(Float cosine, Float eta) {
     const Float refracted = refracted_cosine(cosine, eta);
     const Float perpendicular = (cosine - eta * refracted) / (cosine + eta * refracted);

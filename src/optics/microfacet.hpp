@@ -16,6 +16,11 @@ struct Ggx {
     Vec3 sample_visible(const Vec3& wo, const Vec2& u) const;
 };
 
+/// What to multiply one bounce among the facets by, to make up for the others. `albedo` is what it returns from
+/// perfect facets, and `tint` the mean share that real ones keep. After Turquin, "Practical multiple scattering
+/// compensation for microfacet models" (2019), with Kulla and Conty's tint, as in Blender.
+Vec3 gain_from_further_bounces(Float albedo, Float mean_albedo, const Vec3& tint);
+
 /// The reflected share of unpolarised light. `eta` is the far side's index over the near side's.
 Float fresnel_dielectric(Float cosine, Float eta);
 Vec3 fresnel_schlick(Float cosine, const Vec3& head_on);

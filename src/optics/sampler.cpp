@@ -45,4 +45,9 @@ Vec2 Sampler::pair(Int decision) const {
             to_fraction(scramble_upwards(pascal_transform(index), y_seed))};
 }
 
+Vec2 Sampler::plain_pair(Int decision) const {
+    const Int x = mix_bits(mix_bits(pixel_seed_ + reversed_sample_) + decision * 0x9e3779b9U);
+    return {to_float(x >> 8) * 0x1p-24, to_float(mix_bits(x + pixel_seed_) >> 8) * 0x1p-24};
+}
+
 } // namespace isolume::optics

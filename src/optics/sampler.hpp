@@ -18,7 +18,8 @@ public:
 
     /// In [0, 1). Each `decision` of a path must have its own number.
     Vec2 pair(Int decision) const;
-    Float single(Int decision) const { return pair(decision).x; }
+    /// With no strata, and quicker: for the steps of a long walk.
+    Vec2 plain_pair(Int decision) const;
 
 private:
     Int pixel_seed_, reversed_sample_;

@@ -48,7 +48,7 @@ RTCBuildArguments build_arguments() {
 
 class Flattener {
 public:
-    explicit Flattener(const std::vector<TreeChild>& primitives) : primitives_(primitives) {}
+    explicit Flattener(const std::vector<CenteredBox>& primitives) : primitives_(primitives) {}
 
     BoxTree run(const BuiltNode& root) {
         // A lone primitive is its own sibling.
@@ -61,42 +61,46 @@ private:
         tree_.depth = std::max(tree_.depth, depth);
         const size_t first_word = tree_.nodes.size();
         tree_.nodes.resize(first_word + word_count<TreeNode>);
-        TreeNode node;
         for (const size_t side : {0, 1}) {
             const BuiltNode& child = *built.children[side];
-            if (child.children[0] == nullptr) {
-                node[side] = primitives_[child.primitive];
-                node[side].link = child.primitive | leaf_flag;
-                continue;
-            }
-            const RTCBounds& box = built.bounds[side];
-            const Vec3 low(box.lower_x, box.lower_y, box.lower_z);
-            const Vec3 high(box.upper_x, box.upper_y, box.upper_z);
-            node[side] = {(low + high) * 0.5,
-                          (high - low) * 0.5 + max(abs(low), abs(high)) * (4 * unit_roundoff),
-                          add(child, depth + 1)};
+            const RTCBounds& bounds = built.bounds[side];
+            const bool is_leaf = child.children[0] == nullptr;
+            const CenteredBox box = is_leaf
+                                        ? primitives_[child.primitive]
+                                        : CenteredBox::around({bounds.lower_x, bounds.lower_y, bounds.lower_z},
+                                                              {bounds.upper_x, bounds.upper_y, bounds.upper_z});
+            const uint32_t link = is_leaf ? child.primitive | leaf_flag : add(child, depth + 1);
+            *std::ranges::copy(std::bit_cast<std::array<uint32_t, 6>>(box),
+                               &tree_.nodes[first_word + side * word_count<TreeChild>])
+                 .out = link;
         }
-        std::ranges::transform(flatten(node), &tree_.nodes[first_word], &ir::Value::bits);
         return static_cast<uint32_t>(first_word / word_count<TreeNode>);
     }
 
-    const std::vector<TreeChild>& primitives_;
+    const std::vector<CenteredBox>& primitives_;
     BoxTree tree_;
 };
 
 } // namespace
 
-BoxTree build_box_tree(const std::vector<TreeChild>& primitives) {
+CenteredBox CenteredBox::around(const std::array<float, 3>& low, const std::array<float, 3>& high) {
+    CenteredBox box{};
+    for (size_t axis = 0; axis < 3; ++axis) {
+        box.center[axis] = (low[axis] + high[axis]) / 2;
+        box.half_size[axis] =
+            (high[axis] - low[axis]) / 2 + std::max(-low[axis], high[axis]) * (4 * unit_roundoff);
+    }
+    return box;
+}
+
+BoxTree build_box_tree(const std::vector<CenteredBox>& primitives) {
     if (primitives.size() == 1)
         return Flattener(primitives).run({});
     std::vector<RTCBuildPrimitive> boxes;
     boxes.reserve(primitives.size());
-    for (const TreeChild& primitive : primitives) {
-        const Vec3 low = primitive.center - primitive.half_size;
-        const Vec3 high = primitive.center + primitive.half_size;
-        boxes.push_back({low.x.get(), low.y.get(), low.z.get(), 0, high.x.get(), high.y.get(), high.z.get(),
-                         static_cast<unsigned>(boxes.size())});
-    }
+    for (const auto& [center, half] : primitives)
+        boxes.push_back({center[0] - half[0], center[1] - half[1], center[2] - half[2], 0, center[0] + half[0],
+                         center[1] + half[1], center[2] + half[2], static_cast<unsigned>(boxes.size())});
     const std::unique_ptr<RTCDeviceTy, decltype(&rtcReleaseDevice)> embree(rtcNewDevice(nullptr),
                                                                            rtcReleaseDevice);
     const std::unique_ptr<RTCBVHTy, decltype(&rtcReleaseBVH)> storage(rtcNewBVH(embree.get()), rtcReleaseBVH);
@@ -106,7 +110,7 @@ BoxTree build_box_tree(const std::vector<TreeChild>& primitives) {
     arguments.primitiveCount = arguments.primitiveArrayCapacity = boxes.size();
     const auto* root = static_cast<const BuiltNode*>(rtcBuildBVH(&arguments));
     if (root == nullptr)
-        throw Error("cannot build a tree of the spheres: Embree error " +
+        throw Error("cannot build a tree of the shapes: Embree error " +
                     std::to_string(rtcGetDeviceError(embree.get())));
     return Flattener(primitives).run(*root);
 }

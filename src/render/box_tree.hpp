@@ -25,7 +25,14 @@ struct BoxTree {
     uint32_t depth = 0;
 };
 
-/// From literals, whose links are ignored. There must be at least one.
-BoxTree build_box_tree(const std::vector<TreeChild>& primitives);
+struct CenteredBox {
+    std::array<float, 3> center, half_size;
+
+    /// Enlarged by more than rounding can take away.
+    static CenteredBox around(const std::array<float, 3>& low, const std::array<float, 3>& high);
+};
+
+/// There must be at least one.
+BoxTree build_box_tree(const std::vector<CenteredBox>& primitives);
 
 } // namespace isolume::render

@@ -17,9 +17,11 @@ public:
 
     device::Started<State> start(const Ray& ray) const {
         const Int self = trace().first_object;
-        const Float side =
-            select(ray.source == leaving(self, false), 1, select(ray.source == leaving(self, true), -1, 0));
-        const field::FieldCode::Start entry = code_.start({ray.origin, ray.direction, ray.distance, side});
+        const Bool goes_out = ray.source == leaving(self, false);
+        const Bool goes_in = ray.source == leaving(self, true);
+        const Float side = select(goes_out, 1, select(goes_in | (ray.source == walking_in(self)), -1, 0));
+        const field::FieldCode::Start entry =
+            code_.start({ray.origin, ray.direction, ray.distance, side, goes_out | goes_in});
         return {entry.enters, Marcher::start(code_, entry)};
     }
 

@@ -1,4 +1,5 @@
 // Connects a field's marcher to the queue of rays.
+#include "field/sign_tracer.hpp"
 #include "render/field_walk.hpp"
 
 namespace isolume::render {
@@ -9,7 +10,9 @@ using namespace staged;
 /// A hit is placed to within this share of the picture's height before it is refined.
 constexpr float invisible_share = 1.0F / 8192;
 
-template <class Walk> device::Program march(const Walk& walk, bool counts_steps) {
+enum class Rays : uint8_t { All, Walks, Others };
+
+template <class Walk> device::Program march(const Walk& walk, Rays rays, bool counts_steps) {
     struct State {
         Walk::State march;
         Int item;
@@ -17,7 +20,9 @@ template <class Walk> device::Program march(const Walk& walk, bool counts_steps)
     const auto start = [&](Int item) -> device::Started<State> {
         const Ray ray = queues::rays.load(item);
         const auto [enters, first] = walk.start(ray);
-        return {enters & !is_settled(ray), {first, item}};
+        const Bool walks = ray.source == walking_in(uniform<Trace>(0).first_object);
+        const Bool is_mine = rays == Rays::All ? true : walks ^ (rays == Rays::Others);
+        return {enters & is_mine & !is_settled(ray), {first, item}};
     };
     const auto step = [&](const State& state) -> device::Stepped<State> {
         const auto [goes_on, needs_finishing, next] = walk.step(state.march);
@@ -33,8 +38,8 @@ template <class Walk> device::Program march(const Walk& walk, bool counts_steps)
 
 } // namespace
 
-Tracer field_tracer(const field::Field& field, const scene::Field& object, const optics::Camera& camera,
-                    bool counts_steps) {
+std::vector<Tracer> field_tracers(const field::Field& field, const scene::Field& object,
+                                  const optics::Camera& camera, bool counts_steps) {
     const field::Placement placement{
         .to_field = into_object(object.transform),
         .to_world = out_of_object(object.transform),
@@ -44,10 +49,21 @@ Tracer field_tracer(const field::Field& field, const scene::Field& object, const
         .view_distance = camera.focus_distance.get(),
 
     };
-    const auto record = [&field, counts_steps] {
-        return with_walk(field, 0, [&](const auto& walk) { return march(walk, counts_steps); });
+    const bool tests_signs = !field.estimators.empty() &&
+                             std::ranges::any_of(materials_of(object), &scene::Material::has_subsurface);
+    const auto record = [=, &field](uint32_t) {
+        return with_walk(field, 0, [&](const auto& walk) {
+            return march(walk, tests_signs ? Rays::Others : Rays::All, counts_steps);
+        });
     };
-    return {.record = record, .uniforms = pack_uniforms(field, placement), .file = object.file.string()};
+    std::vector tracers(
+        tests_signs ? 2 : 1,
+        Tracer{.record = record, .uniforms = pack_uniforms(field, placement), .file = object.file.string()});
+    if (tests_signs)
+        tracers[1].record = [=, &field](uint32_t) {
+            return march(FieldWalk<field::SignTracer>(field, 0), Rays::Walks, counts_steps);
+        };
+    return tracers;
 }
 
 } // namespace isolume::render

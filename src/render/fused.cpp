@@ -1,6 +1,7 @@
 #include "render/fused.hpp"
 
 #include "render/field_walk.hpp"
+#include "render/place.hpp"
 
 namespace isolume::render {
 namespace {
@@ -27,7 +28,7 @@ private:
         /// The march has ended at something that needs a closer look.
         Bool may_have_hit;
         /// While a shadow ray is marched, this waits its turn.
-        Path path;
+        PlainPath path;
         Surface surface;
         Bool is_in_shadow_ray;
         /// What the shadow ray brings. Zero once something is in its way.
@@ -43,7 +44,7 @@ private:
     Stepped start(Int slot) const {
         const State state{.path = camera_path(features_, slot)};
         return choose(
-            has_pixel(slot), [&] { return begin_ray(state, state.path.ray); },
+            Place(features_, slot).has_pixel(), [&] { return begin_ray(state, state.path.ray); },
             [&] { return Stepped{false, false, state}; });
     }
 
@@ -64,7 +65,7 @@ private:
         return choose(
             goes_on, [&] { return begin_ray(state, ray); },
             [&] {
-                buffers::samples.store(state.path.progress.slot, {state.sum});
+                buffers::samples.store(sample_index(features_, state.path.progress.slot), {state.sum});
                 return Stepped{false, false, state};
             });
     }
@@ -82,13 +83,13 @@ private:
     }
 
     Next end_segment(State state) const {
-        const Arrival arrival = arrive(features_, state.path, state.surface);
+        const Arrival arrival = arrive(features_, {state.path}, state.surface);
         for (size_t channel = 0; channel < 3; ++channel)
             state.sum[channel] = unfused_add(state.sum[channel], arrival.light[channel]);
         state.path.progress.throughput = {};
         const auto [shadow, path] = choose(
             arrival.goes_on, [&] { return depart(features_, arrival.vertex); },
-            [&] { return Departure{.path = state.path}; });
+            [&] { return Departure{.path = {state.path}}; });
         state.path = path;
         state.direct_light = shadow.radiance;
         state.is_in_shadow_ray = has_light(shadow.radiance);

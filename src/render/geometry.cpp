@@ -5,16 +5,11 @@ namespace {
 
 using namespace staged;
 
-Affine as_affine(const scene::Transform& transform, decltype(&scene::Transform::direction) linear,
-                 const scene::Triple& shift) {
+Affine as_affine(const scene::Matrix& columns, const scene::Triple& shift) {
     Affine affine{.shift = Vec3(shift)};
-    for (size_t column = 0; column < 3; ++column) {
-        scene::Triple axis{};
-        axis[column] = 1;
-        const scene::Triple image = (transform.*linear)(axis);
+    for (size_t column = 0; column < 3; ++column)
         for (size_t row = 0; row < 3; ++row)
-            affine.rows[row][column] = image[row];
-    }
+            affine.rows[row][column] = columns[column][row];
     return affine;
 }
 
@@ -33,11 +28,11 @@ OnHit hit_writer(Int item) {
 }
 
 Affine into_object(const scene::Transform& transform) {
-    return as_affine(transform, &scene::Transform::inverse_direction, transform.inverse_point({}));
+    return as_affine(transform.matrix(&scene::Transform::inverse_direction), transform.inverse_point({}));
 }
 
 Affine out_of_object(const scene::Transform& transform) {
-    return as_affine(transform, &scene::Transform::direction, transform.translate);
+    return as_affine(transform.matrix(&scene::Transform::direction), transform.translate);
 }
 
 } // namespace isolume::render

@@ -3,13 +3,14 @@
 
 #include "device/program.hpp"
 #include "field/field.hpp"
+#include "render/job.hpp"
 #include "render/layout.hpp"
 
 namespace isolume::render {
 
 struct Tracer {
-    /// Called only if the kernel is needed.
-    std::function<device::Program()> record;
+    /// Called only if the kernel is needed. It hears the most rays that one launch has.
+    std::function<device::Program(uint32_t capacity)> record;
     /// These follow a `Trace`.
     std::vector<uint32_t> uniforms;
     /// For `buffers::shapes` and `buffers::tree`.
@@ -19,14 +20,22 @@ struct Tracer {
     uint32_t first_object = 0;
     /// The shader, for messages.
     std::string file;
+    /// It finds no hits, but works out the material at those of one painter.
+    bool paints = false;
 };
 
 Tracer plane_tracer(const std::vector<scene::Plane>& planes);
-/// `capacity` is the most rays that one launch has.
-Tracer sphere_tracer(const std::vector<scene::Sphere>& spheres, uint32_t capacity);
-/// With `counts_steps`, it adds to `buffers::steps`.
-Tracer field_tracer(const field::Field& field, const scene::Field& object, const optics::Camera& camera,
-                    bool counts_steps);
+Tracer sphere_tracer(const std::vector<scene::Sphere>& spheres);
+/// There is one of `meshes` for each of `objects`, and each part counts as an object. Their textures are added
+/// to `texels`.
+Tracer mesh_tracer(const std::vector<scene::Mesh>& objects, const std::vector<triangles::Mesh>& meshes,
+                   std::vector<uint32_t>& texels);
+/// One, and for a fractal with a subsurface, another for the walks in it. With `counts_steps`, they add to
+/// `buffers::steps`.
+std::vector<Tracer> field_tracers(const field::Field& field, const scene::Field& object,
+                                  const optics::Camera& camera, bool counts_steps);
+/// `first_object` must be set to the painter's number.
+Tracer paint_tracer(const Painter& painter, bool has_meshes);
 
 /// Whether an earlier kernel has already answered for this ray.
 inline Bool is_settled(const Ray& ray) {

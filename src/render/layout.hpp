@@ -3,6 +3,7 @@
 
 #include "optics/bsdf.hpp"
 #include "optics/camera.hpp"
+#include "optics/environment.hpp"
 #include "optics/light_tree.hpp"
 #include "staged/control.hpp"
 
@@ -14,7 +15,7 @@ using staged::Int;
 using staged::Vec2;
 using staged::Vec3;
 
-/// Objects are numbered: fields, then planes, then spheres.
+/// Objects are numbered: fields, then planes, then spheres, then the parts of meshes.
 inline constexpr uint32_t no_object = ~0U;
 
 struct Ray {
@@ -22,11 +23,12 @@ struct Ray {
     /// How far to look, and then how far the nearest hit so far is.
     Float distance = staged::infinity;
     Int object = no_object;
-    /// The surface that the ray leaves, from `leaving`.
+    /// From `leaving` or `walking_in`.
     Int source = no_object;
 };
 
-inline Int leaving(Int object, Bool inwards) { return object * 2 + select(inwards, Int(1), 0); }
+inline Int leaving(Int object, Bool inwards) { return object * 4 + select(inwards, Int(1), 0); }
+inline Int walking_in(Int object) { return object * 4 + 2; }
 
 /// Beside each ray that has a hit.
 struct Surface {
@@ -34,6 +36,24 @@ struct Surface {
     Vec3 normal;
     /// How far along the normal, either way, a ray must start to be clear of the surface.
     Float clearance;
+};
+
+/// Beside each ray that has hit a triangle.
+struct MeshSurface {
+    /// For shading.
+    Vec3 normal;
+    /// How far the surface that those normals suggest lies above the triangle.
+    Float bulge;
+    /// Multiplies the base colour.
+    Vec3 tint{1};
+    Float unused;
+};
+
+/// Beside each ray that has hit an object whose material varies.
+struct Painted {
+    optics::Material material;
+    Vec3 emission;
+    Float unused;
 };
 
 /// What a path carries from one surface to the next.
@@ -44,11 +64,41 @@ struct Progress {
     Int bounces;
 };
 
-struct Path {
+/// What light can travel through: the open air, or an object as glass or as subsurface. Each is known by a key:
+/// 0 for the air, else twice its rank, plus 1 for a subsurface. The highest key fills an overlap.
+struct Solid {
+    /// The medium ends here, even if the object's surface has a hole.
+    staged::Box box;
+    Float ior = 1;
+    /// Lights are worth aiming at from within it.
+    Bool is_lit;
+    optics::Medium medium;
+    Int object = no_object;
+};
+
+/// What a path is in.
+struct Inside {
+    /// Keys of solids, the highest first.
+    std::array<Int, 4> keys;
+    optics::Medium medium;
+    /// Since the last bounce: collisions, and surfaces passed.
+    Int steps;
+};
+
+/// All that a path needs in a scene with no media.
+struct PlainPath {
     Ray ray;
     Progress progress;
     /// With which the last bounce chose this direction. Infinite if no light could have.
     Float pdf = staged::infinity;
+};
+
+struct Path : PlainPath {
+    Inside inside;
+    /// Where along the ray the medium is.
+    Vec2 span;
+    /// The ray was cut short at a collision in the medium.
+    Bool collides;
 };
 
 /// A path that has met a surface and may go on.
@@ -57,6 +107,16 @@ struct Vertex {
     Surface surface;
     Int object;
     Progress progress;
+    /// Of its ray, in the queue.
+    Int item;
+    Inside inside;
+};
+
+/// A path that is scattered in a medium.
+struct Collision {
+    Vec3 point, direction;
+    Progress progress;
+    Inside inside;
 };
 
 struct Shadow {
@@ -77,10 +137,25 @@ struct PixelSum {
     Vec3 sum, error;
 };
 
-struct Emitter {
-    Vec3 radiance;
+/// The planes of the film. All but the first are about what camera rays meet.
+enum class FilmPlane : uint8_t { Radiance, Alpha, Albedo, Normal };
+
+struct Object {
+    Vec3 emission;
     /// In the light tree, or `no_object` if paths only find it by chance.
     Int leaf = no_object;
+    /// Its key as glass, or 0 if it is opaque.
+    Int solid;
+    Int painter = no_object;
+    /// As the scene numbers it.
+    Int number;
+    Bool is_mesh;
+};
+
+/// Adaptive sampling renders chosen squares of the picture, stacked into one column.
+inline constexpr uint32_t block_bits = 3;
+struct Block {
+    Int left, top;
 };
 
 /// A tile and a range of its samples. Slot `s << pixel_bits | p` is sample s of the tile's pixel p.
@@ -98,7 +173,11 @@ struct Frame {
     Batch batch;
     optics::Camera camera;
     optics::Sky sky;
-    Int seed, image_width, max_bounces, light_tree_depth;
+    optics::Environment::Numbers environment;
+    Int seed, image_width, max_bounces, light_tree_depth, environment_leaf;
+    /// Of the crop window.
+    Block corner;
+    Inside camera_inside;
 };
 
 /// The start of the uniforms of each kernel that traces rays.
@@ -114,10 +193,10 @@ struct Trace {
 namespace queues {
 /// Tracing kernels see paths or shadows here.
 inline constexpr staged::QueueRef<Ray> rays{0};
-inline constexpr staged::QueueRef<Path> paths{1};
-inline constexpr staged::QueueRef<Vertex> vertices{2};
+inline constexpr uint32_t paths = 1, vertices = 2;
 inline constexpr staged::QueueRef<Shadow> shadows{3};
-inline constexpr uint32_t first_counter = 4;
+inline constexpr staged::QueueRef<Collision> collisions{4};
+inline constexpr uint32_t first_counter = 5;
 } // namespace queues
 
 enum class Event : uint8_t { NanSample, RanOutOfSteps, LoopOverran, BelowPrecision };
@@ -136,15 +215,25 @@ inline constexpr staged::BufferRef<PixelSum> film{2};
 /// For each ray, the steps that it took.
 inline constexpr staged::BufferRef<Int> steps{3};
 inline constexpr staged::BufferRef<Int> tree_stack{4};
+inline constexpr staged::BufferRef<MeshSurface> mesh_surfaces{5};
+inline constexpr staged::BufferRef<Painted> painted{6};
 // These describe the scene.
-inline constexpr staged::BufferRef<optics::Material> materials{5};
-inline constexpr staged::BufferRef<Emitter> emitters{6};
-inline constexpr staged::BufferRef<optics::LightPair> light_pairs{7};
-inline constexpr staged::BufferRef<optics::Light> lights{8};
+inline constexpr staged::BufferRef<Object> objects{7};
+inline constexpr staged::BufferRef<optics::Material::Base> bases{8};
+inline constexpr staged::BufferRef<optics::Material::Layers> layers{9};
+inline constexpr staged::BufferRef<optics::AlbedoTable::Cell> albedos{10};
+inline constexpr staged::BufferRef<Solid> solids{11};
+inline constexpr staged::BufferRef<optics::LightPair> light_pairs{12};
+inline constexpr staged::BufferRef<optics::Light> lights{13};
+inline constexpr staged::BufferRef<Vec3> sky_texels{14};
+inline constexpr staged::BufferRef<optics::Environment::Quarters> sky_chances{15};
+/// Of meshes: red in the lowest byte, in sRGB.
+inline constexpr staged::BufferRef<Int> texels{16};
+inline constexpr staged::BufferRef<Block> blocks{17};
 /// The shapes of the kind that a kernel traces.
-inline constexpr uint32_t shapes = 9;
-inline constexpr uint32_t tree = 10;
-inline constexpr uint32_t count = 11;
+inline constexpr uint32_t shapes = 18;
+inline constexpr uint32_t tree = 19;
+inline constexpr uint32_t count = 20;
 } // namespace buffers
 
 } // namespace isolume::render

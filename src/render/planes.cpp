@@ -40,7 +40,8 @@ Tracer plane_tracer(const std::vector<scene::Plane>& planes) {
     const auto trace = [](Int item) {
         meet_planes(queues::rays.load(item), uniform<Int>(word_count<Trace>), hit_writer(item));
     };
-    Tracer tracer{[=] { return device::map("planes", trace); }, {static_cast<uint32_t>(planes.size())}};
+    Tracer tracer{[=](uint32_t) { return device::map("planes", trace); },
+                  {static_cast<uint32_t>(planes.size())}};
     for (const scene::Plane& plane : planes) {
         const scene::Triple normal = normalize(plane.transform.normal(plane.normal));
         pack(Plane{Vec3(normal), dot(normal, plane.transform.point(plane.point))}, tracer.shapes);

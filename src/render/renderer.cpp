@@ -7,6 +7,7 @@
 #include <atomic>
 #include <chrono>
 #include <mutex>
+#include <ranges>
 
 namespace isolume::render {
 namespace {
@@ -51,18 +52,23 @@ private:
     uint32_t width_, height_;
 };
 
+uint32_t batch_size(const Pipeline& pipeline) {
+    return waves_per_batch / pipeline.features.planes * pipeline.capacity;
+}
+
 Wavefront wavefront_for(const Pipeline& pipeline, const Patch& largest_tile, uint32_t spp) {
     const uint32_t pixels = 1U << largest_tile.pixel_bits();
-    return {pipeline, pixels, pixels * std::min(spp, waves_per_batch * pipeline.capacity / pixels)};
+    return {pipeline, pixels, pixels * std::min(spp, batch_size(pipeline) / pixels)};
 }
 
 void render_on_threads(const Pipeline& pipeline, const Patch& patch, Rendering& rendering,
                        const OnSamples& on_samples) {
     const uint32_t threads = tbb::this_task_arena::max_concurrency();
     const uint32_t spp = rendering.spp;
+    const uint32_t left = spp - patch.samples_done;
     const uint64_t fair_share = patch.pixels() / (tiles_per_thread * threads);
-    const Tiling tiling(patch, std::min<uint64_t>(waves_per_batch * pipeline.capacity / spp,
-                                                  std::max<uint64_t>(fair_share, pipeline.capacity / spp)));
+    const Tiling tiling(patch, std::min<uint64_t>(batch_size(pipeline) / left,
+                                                  std::max<uint64_t>(fair_share, pipeline.capacity / left)));
     const uint32_t tiles = tiling.count();
     std::atomic<uint32_t> next_tile = 0;
     std::mutex mutex;
@@ -72,14 +78,14 @@ void render_on_threads(const Pipeline& pipeline, const Patch& patch, Rendering& 
              turn = next_tile++) {
             // Scattered by a prime, so that the time so far is a fair guide to the time left.
             wavefront.begin_tile(tiling[static_cast<uint32_t>(turn * uint64_t{2654435761} % tiles)],
-                                 rendering.image);
+                                 rendering.planes);
             while (wavefront.tile().samples_done < spp) {
                 const uint32_t taken = wavefront.add_samples(spp - wavefront.tile().samples_done);
                 const std::scoped_lock lock(mutex);
                 on_samples(wavefront.tile().pixels() * taken);
                 wavefront.hand_over_events(rendering.events);
             }
-            wavefront.copy_out(rendering.image);
+            wavefront.copy_out(rendering.planes);
         }
     });
 }
@@ -87,8 +93,8 @@ void render_on_threads(const Pipeline& pipeline, const Patch& patch, Rendering& 
 /// The last unfinished patch is replaced by its tiles, so that each keeps its own count of samples.
 void render_on_gpu(const Pipeline& pipeline, Rendering& rendering, const OnSamples& on_samples) {
     const uint32_t spp = rendering.spp;
-    const Tiling tiling(rendering.unfinished.back(), std::clamp(waves_per_batch * pipeline.capacity / spp,
-                                                                pipeline.capacity / 8, pipeline.capacity));
+    const Tiling tiling(rendering.unfinished.back(),
+                        std::clamp(batch_size(pipeline) / spp, pipeline.capacity / 8, pipeline.capacity));
     Wavefront wavefront = wavefront_for(pipeline, tiling[0], spp);
     rendering.unfinished.pop_back();
     for (uint32_t left = tiling.count(); left > 0; --left)
@@ -98,7 +104,7 @@ void render_on_gpu(const Pipeline& pipeline, Rendering& rendering, const OnSampl
     Clock::time_point next_copy;
     for (uint32_t left = tiling.count(); left > 0; --left, rendering.unfinished.pop_back()) {
         Patch& saved = rendering.unfinished.back();
-        wavefront.begin_tile(saved, rendering.image);
+        wavefront.begin_tile(saved, rendering.planes);
         while (saved.samples_done < spp) {
             const Clock::time_point start = Clock::now();
             const uint64_t wanted =
@@ -112,7 +118,7 @@ void render_on_gpu(const Pipeline& pipeline, Rendering& rendering, const OnSampl
                 std::min(static_cast<uint64_t>(fitting), 16 * std::max(slots, uint64_t{pipeline.capacity}));
             if (end < next_copy && wavefront.tile().samples_done < spp)
                 continue;
-            wavefront.copy_out(rendering.image);
+            wavefront.copy_out(rendering.planes);
             wavefront.hand_over_events(rendering.events);
             const uint32_t before = std::exchange(saved, wavefront.tile()).samples_done;
             on_samples(saved.pixels() * (saved.samples_done - before));
@@ -127,16 +133,24 @@ image::Content content_of(scene::Mode mode) {
     case scene::Mode::Normal: return image::Content::Normal;
     case scene::Mode::Depth: return image::Content::Depth;
     case scene::Mode::Steps: return image::Content::Steps;
+    case scene::Mode::Object: return image::Content::Object;
     default: return image::Content::Radiance;
     }
 }
 
 } // namespace
 
-Rendering::Rendering(const scene::Settings& settings)
-    : image(settings.width, settings.height, content_of(settings.mode)),
-      spp(image.content == image::Content::Radiance ? settings.spp : 1),
-      unfinished{{0, 0, settings.width, settings.height}} {}
+Rendering::Rendering(uint32_t width, uint32_t height, const Features& features) {
+    using enum image::Content;
+    for (const image::Content content :
+         std::array{content_of(features.mode), Alpha, Radiance, Normal} | std::views::take(features.planes))
+        planes.emplace_back(width, height, content);
+}
+
+void Rendering::raise_spp(uint32_t to) {
+    require(unfinished.empty(), "the samples so far are not finished");
+    unfinished = {{0, 0, planes[0].width, planes[0].height, std::exchange(spp, to)}};
+}
 
 uint64_t Rendering::samples_done() const {
     uint64_t done = samples();
@@ -145,13 +159,9 @@ uint64_t Rendering::samples_done() const {
     return done;
 }
 
-void render(const Pipeline& pipeline, Rendering& rendering, const std::function<void(double)>& on_progress) {
+void render(const Pipeline& pipeline, Rendering& rendering, const std::function<void(uint64_t)>& on_progress) {
     uint64_t done = rendering.samples_done();
-    const OnSamples on_samples = [&](uint64_t finished) {
-        done += finished;
-        if (on_progress)
-            on_progress(static_cast<double>(done) / static_cast<double>(rendering.samples()));
-    };
+    const OnSamples on_samples = [&](uint64_t finished) { on_progress(done += finished); };
     while (!rendering.unfinished.empty()) {
         if (pipeline.device.traits().is_gpu) {
             render_on_gpu(pipeline, rendering, on_samples);

@@ -1,4 +1,6 @@
 #include "render/shading.hpp"
+#include "render/look.hpp"
+#include "render/place.hpp"
 
 namespace isolume::render {
 namespace {
@@ -6,20 +8,34 @@ namespace {
 using namespace staged;
 using scene::Mode;
 
-void add_light(Int slot, const Vec3& radiance) {
+void add_light(const Features& features, Int slot, const Vec3& radiance) {
+    const Int index = sample_index(features, slot);
     branch(has_light(radiance),
-           [&] { buffers::samples.store(slot, {buffers::samples.load(slot).value + radiance}); });
+           [&] { buffers::samples.store(index, {buffers::samples.load(index).value + radiance}); });
 }
 
-Vec3 geometric_sample(Mode mode, Int item, const Path& path) {
+Vec3 geometric_sample(const Features& features, Int item, const Path& path) {
     const Bool has_hit = path.ray.object != no_object;
-    if (mode == Mode::Steps)
-        return Vec3(to_float(buffers::steps.load(item)));
-    if (mode == Mode::Normal)
-        return select(has_hit, buffers::surfaces.load(item).normal, {});
+    const auto look = [&] {
+        return Look(features, {.surface = buffers::surfaces.load(item),
+                               .object = select(has_hit, path.ray.object, 0),
+                               .item = item});
+    };
     const optics::Camera camera = frame().camera;
-    return Vec3(
-        select(has_hit, path.ray.distance + camera.near / dot(path.ray.direction, camera.forward), infinity));
+    const Float clipped =
+        camera.near /
+        (features.projection == scene::Projection::Panorama ? 1 : dot(path.ray.direction, camera.forward));
+    switch (features.mode) {
+    case Mode::Steps: return Vec3(to_float(buffers::steps.load(item)));
+    case Mode::Normal: return select(has_hit, look().normal, {});
+    case Mode::Object: return Vec3(select(has_hit, to_float(look().object.number), 0));
+    default: return Vec3(select(has_hit, path.ray.distance + clipped, infinity));
+    }
+}
+
+void send(const Features& features, const Departure& departure) {
+    branch(has_light(departure.shadow.radiance), [&] { queues::shadows.push(departure.shadow); });
+    branch(has_light(departure.path.progress.throughput), [&] { features.paths().push(departure.path); });
 }
 
 } // namespace
@@ -28,49 +44,57 @@ device::Program start_paths(const Features& features) {
     return device::map("start_paths", [&](Int item) {
         const Int slot = frame().batch.first_slot + item;
         const Path path = camera_path(features, slot);
-        branch(has_pixel(slot), [&] { queues::paths.push(path); });
+        branch(Place(features, slot).has_pixel(), [&] { features.paths().push(path); });
     });
 }
 
 device::Program end_segments(const Features& features) {
     return device::map("end_segments", [&](Int item) {
-        const Path path = queues::paths.load(item);
+        const Path path = features.paths().load(item);
         if (!features.carries_light()) {
-            buffers::samples.store(path.progress.slot, {geometric_sample(features.mode, item, path)});
+            buffers::samples.store(path.progress.slot, {geometric_sample(features, item, path)});
             return;
         }
-        const Arrival arrival = arrive(features, path, buffers::surfaces.load(item));
-        add_light(path.progress.slot, arrival.light);
-        branch(arrival.goes_on, [&] { queues::vertices.push(arrival.vertex); });
+        const Arrival arrival = arrive(features, path, buffers::surfaces.load(item), item);
+        const Vertex& vertex = arrival.vertex;
+        add_light(features, path.progress.slot, arrival.light);
+        branch(arrival.goes_on, [&] { features.vertices().push(vertex); });
+        branch(arrival.collides, [&] {
+            queues::collisions.push({vertex.point, vertex.direction, vertex.progress, vertex.inside});
+        });
     });
 }
 
 device::Program scatter(const Features& features) {
     return device::map("scatter", [&](Int item) {
-        const Vertex vertex = queues::vertices.load(item);
-        if (features.mode == Mode::Lambert) {
-            add_light(vertex.progress.slot, unshadowed_light(features, vertex));
-            return;
-        }
-        const auto [shadow, path] = depart(features, vertex);
-        branch(has_light(shadow.radiance), [&] { queues::shadows.push(shadow); });
-        branch(has_light(path.progress.throughput), [&] { queues::paths.push(path); });
+        const Vertex vertex = features.vertices().load(item);
+        if (features.mode == Mode::Lambert)
+            add_light(features, vertex.progress.slot, unshadowed_light(features, vertex));
+        else
+            send(features, depart(features, vertex));
     });
 }
 
-device::Program add_direct_light() {
-    return device::map("add_direct_light", [](Int item) {
+device::Program scatter_in_media(const Features& features) {
+    return device::map("scatter_in_media", [&](Int item) {
+        send(features, depart_from_collision(features, queues::collisions.load(item)));
+    });
+}
+
+device::Program add_direct_light(const Features& features) {
+    return device::map("add_direct_light", [&](Int item) {
         const Shadow shadow = queues::shadows.load(item);
-        add_light(shadow.slot, select(shadow.ray.object == no_object, shadow.radiance, {}));
+        add_light(features, shadow.slot, select(shadow.ray.object == no_object, shadow.radiance, {}));
     });
 }
 
-device::Program develop() {
-    return device::map("develop", [](Int pixel) {
+device::Program develop(const Features& features) {
+    return device::map("develop", [&](Int pixel) {
         const Batch batch = frame().batch;
         Var<PixelSum> total(buffers::film.load(pixel));
         repeat(batch.samples, [&](Int sample) {
-            const Vec3 value = buffers::samples.load((sample << batch.pixel_bits) | pixel).value;
+            const Vec3 value =
+                buffers::samples.load(sample_index(features, sample << batch.pixel_bits) + pixel).value;
             const Bool is_usable = is_finite(value.x + value.y + value.z);
             count_if(!is_usable, Event::NanSample);
             // Kahan's summation.

@@ -2,41 +2,30 @@
 // of a wavefront and the fused kernel are both made from it.
 #pragma once
 
-#include "render/layout.hpp"
+#include "render/features.hpp"
 
 namespace isolume::render {
-
-/// What a scene has. Kernels hold code for nothing else.
-struct Features {
-    scene::Mode mode = scene::Mode::Path;
-    bool has_lens = false;
-    bool has_lights = false;
-    bool has_emitters = false;
-    /// Some material is more than Lambert.
-    bool has_gloss = false;
-    bool has_one_object = false;
-
-    bool carries_light() const { return mode == scene::Mode::Path || mode == scene::Mode::Lambert; }
-};
-
-/// The start of the uniforms of every kernel that shades.
-inline Frame frame() { return staged::uniform<Frame>(0); }
 
 /// NaN counts, so that it reaches the film and is reported.
 inline Bool has_light(const Vec3& color) { return color.x + color.y + color.z != 0; }
 
+inline Int sample_index(const Features& features, Int slot, FilmPlane plane = FilmPlane::Radiance) {
+    return slot * features.planes + std::to_underlying(plane);
+}
+
 Path camera_path(const Features& features, Int slot);
-/// At the picture's edges, some slots have no pixel.
-Bool has_pixel(Int slot);
 
 /// The end of a traced path.
 struct Arrival {
-    /// What reaches the camera from the sky or an emitter.
+    /// What reaches the camera from the sky, an emitter or a lamp.
     Vec3 light;
-    Bool goes_on;
+    /// It goes on from a surface, or else perhaps from a collision.
+    Bool goes_on, collides;
     Vertex vertex;
 };
-Arrival arrive(const Features& features, const Path& path, const Surface& surface);
+
+/// `item` is the ray's, in its queue. For a camera ray, this also writes the film's other planes.
+Arrival arrive(const Features& features, const Path& path, const Surface& surface, Int item = 0);
 
 /// The sky and one light, on the base colour, with nothing in their way.
 Vec3 unshadowed_light(const Features& features, const Vertex& vertex);
@@ -46,6 +35,8 @@ struct Departure {
     Shadow shadow;
     Path path;
 };
+
 Departure depart(const Features& features, const Vertex& vertex);
+Departure depart_from_collision(const Features& features, const Collision& collision);
 
 } // namespace isolume::render

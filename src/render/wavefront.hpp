@@ -17,6 +17,8 @@ struct Patch {
     uint32_t pixel_bits() const { return row_bits() + std::bit_width(height - 1); }
 };
 
+/// As many of `FilmPlane` as the film has.
+using Planes = std::vector<image::Image>;
 using EventCounts = std::array<uint64_t, event_count>;
 
 class Wavefront {
@@ -25,11 +27,11 @@ public:
     Wavefront(const Pipeline& pipeline, uint32_t pixels, uint32_t slots);
 
     /// The film starts with what the picture has there.
-    void begin_tile(const Patch& tile, const image::Image& image);
+    void begin_tile(const Patch& tile, const Planes& planes);
     /// Takes up to `wanted` more samples in each pixel, as one batch, and returns how many it took.
     uint32_t add_samples(uint32_t wanted);
     /// Puts the film in the picture.
-    void copy_out(image::Image& image);
+    void copy_out(Planes& planes);
     const Patch& tile() const { return tile_; }
 
     /// Moves the counts so far into `totals`.

@@ -1,9 +1,12 @@
 #include "scene/reader.hpp"
 
 #include "base/files.hpp"
+#include "scene/light_reader.hpp"
+#include "scene/material_reader.hpp"
 #include "scene/overrides.hpp"
 #include "scene/table.hpp"
 
+#include <charconv>
 #include <fmt/core.h>
 
 namespace isolume::scene {
@@ -14,20 +17,12 @@ namespace fs = std::filesystem;
 constexpr size_t max_file_size = size_t{256} << 20;
 constexpr size_t max_fields = 4096;
 
-constexpr Limits coordinate{-max_coordinate, max_coordinate};
-constexpr Limits size{1e-12, max_coordinate};
-constexpr Limits fraction{0, 1};
-constexpr Limits brightness{0, 1e20};
-constexpr Limits angle{-1e9, 1e9};
+constexpr size_t max_numbered_materials = 256;
 
+using limits::angle;
+using limits::coordinate;
+using limits::size;
 using Materials = std::map<std::string, Material>;
-
-Triple direction(const Entry& entry) {
-    const Triple value = entry.triple(coordinate);
-    if (length(value) == 0)
-        entry.refuse("not be all zeros: it is a direction");
-    return normalize(value);
-}
 
 void read_camera(Table& table, Camera& camera) {
     if (const auto entry = table.get("position"))
@@ -38,9 +33,17 @@ void read_camera(Table& table, Camera& camera) {
             entry->refuse("differ from the camera's position");
     }
     if (const auto entry = table.get("up"))
-        camera.up = direction(*entry);
-    if (const auto entry = table.get("mirror"))
-        camera.mirror = entry->boolean();
+        camera.up = entry->direction();
+    table.read("mirror", camera.mirror);
+    if (const auto entry = table.get("projection"))
+        camera.projection = entry->choice<Projection>({{"perspective", Projection::Perspective},
+                                                       {"orthographic", Projection::Orthographic},
+                                                       {"panorama", Projection::Panorama}});
+    if (const auto entry = table.get("height")) {
+        if (camera.projection != Projection::Orthographic)
+            entry->refuse("go with projection = \"orthographic\"");
+        camera.height = entry->number(size);
+    }
     if (const auto entry = table.get("focus_distance"))
         camera.focus_distance = entry->number(size);
     if (const auto entry = table.get("shift")) {
@@ -72,6 +75,16 @@ void read_settings(Table& table, Settings& settings) {
     if (const auto entry = table.get("mode"))
         settings.mode = entry->choice(mode_names());
     table.read("time", settings.time, {-1e9, 1e9});
+    if (const auto entry = table.get("crop")) {
+        const std::vector<Entry> parts = entry->list("be [left, top, width, height], in pixels", 4);
+        settings.crop = {parts[0].whole_number(0, max_image_side), parts[1].whole_number(0, max_image_side),
+                         parts[2].whole_number(1, max_image_side), parts[3].whole_number(1, max_image_side)};
+    }
+    table.read("noise", settings.noise, limits::fraction);
+    table.read("time_limit", settings.time_limit, {0, 1e9});
+    table.read("transparent", settings.is_transparent);
+    table.read("denoise", settings.denoises);
+    table.read("layers", settings.has_layers);
 }
 
 void read_output(Table& table, image::Display& output) {
@@ -84,39 +97,15 @@ void read_output(Table& table, image::Display& output) {
             entry->refuse("be a number of stops, or \"auto\"");
     }
     if (const auto entry = table.get("transform"))
-        output.encoding =
-            entry->choice<image::Encoding>({{"srgb", image::Encoding::Srgb}, {"raw", image::Encoding::Raw}});
-}
-
-void read_world(Table& table, World& world) {
-    const auto color = table.get("color");
-    if (color)
-        world.bottom = world.top = color->triple_or_number(brightness);
-    if (const auto gradient = table.get("gradient")) {
-        if (color)
-            gradient->refuse("not be given together with 'color'");
-        gradient->table([&](Table& ends) {
-            for (const auto& [key, end] : {std::pair{"bottom", &world.bottom}, {"top", &world.top}})
-                if (const auto entry = ends.need(key))
-                    *end = entry->triple_or_number(brightness);
-        });
+        output.encoding = entry->choice<image::Encoding>({{"srgb", image::Encoding::Srgb},
+                                                          {"filmic", image::Encoding::Filmic},
+                                                          {"raw", image::Encoding::Raw}});
+    if (const auto entry = table.get("bits")) {
+        output.bits = entry->node().value_or(0U);
+        if (output.bits != 8 && output.bits != 16)
+            entry->refuse("be 8 or 16");
     }
-}
-
-Material read_material(const Entry& entry) {
-    Material material;
-    entry.table([&](Table& table) {
-        if (const auto color = table.get("base_color"))
-            material.base_color = color->triple_or_number(fraction);
-        if (const auto color = table.get("emission"))
-            material.emission = color->triple_or_number(brightness);
-        table.read("metallic", material.metallic, fraction);
-        table.read("roughness", material.roughness, fraction);
-        table.read("specular", material.specular, fraction);
-        table.read("transmission", material.transmission, fraction);
-        table.read("ior", material.ior, {0.1, 100});
-    });
-    return material;
+    table.read("dither", output.dithers);
 }
 
 void read_transform(Table& table, Transform& transform) {
@@ -130,11 +119,11 @@ void read_transform(Table& table, Transform& transform) {
 }
 
 void flatten_numbers(const Entry& entry, ParameterValue& value) {
-    constexpr Limits any_float{-3.4e38, 3.4e38};
+
     if (entry.node().is_boolean())
         value.numbers.emplace_back(entry.boolean());
     else if (entry.node().is_number())
-        value.numbers.emplace_back(entry.number(any_float));
+        value.numbers.emplace_back(entry.number(limits::any_float));
     else
         for (const Entry& element : entry.list("be a number, true or false, or a list of those"))
             flatten_numbers(element, value);
@@ -162,10 +151,13 @@ public:
         section("render", read_settings, scene_.render);
         section("output", read_output, scene_.output);
         if (const auto world = root.get("world"))
-            world->table([&](Table& table) { read_world(table, scene_.world.emplace()); });
+            world->table([&](Table& table) { read_world(table, scene_.world.emplace(), folder_); });
+        if (const auto fog = root.get("fog"))
+            fog->table([&](Table& table) { read_fog(table, scene_.fog.emplace(Fog{})); });
         if (const auto materials = root.get("materials"))
-            materials->for_each_member(
-                [&](const std::string& name, const Entry& entry) { materials_[name] = read_material(entry); });
+            materials->for_each_member([&](const std::string& name, const Entry& entry) {
+                materials_[name] = read_material(entry, folder_);
+            });
         read_parameters(root, scene_.params);
         scene_.sets_exposure = document["output"]["exposure"].node() != nullptr;
         if (const toml::table* camera = document["camera"].as_table())
@@ -174,47 +166,45 @@ public:
         const auto lights = root.get("lights");
         const auto objects = root.get("objects");
         root.finish();
-        read_each(lights, "lights", {{"sun", &Reader::read_sun}, {"point", &Reader::read_point_light}});
-        read_each(
-            objects, "objects",
-            {{"field", &Reader::read_field}, {"plane", &Reader::read_plane}, {"sphere", &Reader::read_sphere}});
+        read_each(lights, "lights", [&](Table& table) { read_light(table, scene_); });
+        read_each(objects, "objects", [&](Table& table) {
+            if (const auto type = table.need("type"))
+                (this->*type->choice<void (Reader::*)(Table&)>({{"field", &Reader::read_field},
+                                                                {"mesh", &Reader::read_mesh},
+                                                                {"plane", &Reader::read_plane},
+                                                                {"sphere", &Reader::read_sphere}}))(table);
+        });
         scene_.camera.where =
             locate(document.contains("camera") ? document.get("camera")->source() : document.source());
         return std::move(scene_);
     }
 
 private:
-    void read_each(const std::optional<Entry>& list, std::string_view key,
-                   const std::map<std::string, void (Reader::*)(Table&)>& types) {
+    static void read_each(const std::optional<Entry>& list, std::string_view key,
+                          const std::function<void(Table&)>& read) {
         if (!list)
             return;
         for (const Entry& entry : list->list(fmt::format("be a list: write [[{}]] above each one", key)))
-            entry.table([&](Table& table) {
-                if (const auto type = table.need("type"))
-                    (this->*type->choice(types))(table);
-            });
+            entry.table(read);
     }
 
-    void read_sun(Table& table) {
-        Sun& sun = scene_.suns.emplace_back();
-        if (const auto entry = table.need("direction"))
-            sun.direction = direction(*entry);
-        if (const auto entry = table.need("irradiance"))
-            sun.irradiance = entry->triple_or_number(brightness);
+    Material material_of(const Entry& entry) const {
+        return entry.node().is_string() ? entry.choice(materials_) : read_material(entry, folder_);
     }
 
-    void read_point_light(Table& table) {
-        PointLight& light = scene_.point_lights.emplace_back();
-        if (const auto entry = table.need("position"))
-            light.position = entry->triple(coordinate);
-        if (const auto entry = table.need("intensity"))
-            light.intensity = entry->triple_or_number(brightness);
-    }
-
-    template <class Object> Object& add_object(std::vector<Object>& objects, Table& table) {
-        Object& object = objects.emplace_back();
+    template <class Kind> Kind& add_object(std::vector<Kind>& objects, Table& table) {
+        Kind& object = objects.emplace_back();
+        object.number = ++object_count_;
+        table.read("priority", object.priority, coordinate);
         if (const auto entry = table.get("material"))
-            object.material = entry->node().is_string() ? entry->choice(materials_) : read_material(*entry);
+            object.material = material_of(*entry);
+        for (const auto& [key, paint] : object.material.keys->paints)
+            if (paint.file.empty() && !std::is_same_v<Kind, Field>)
+                throw Error(
+                    paint.where,
+                    fmt::format(
+                        "only a field has a shader of its own, so '{}' needs a 'function' and its 'file'",
+                        key));
         if (const auto entry = table.get("transform"))
             entry->table([&](Table& parts) { read_transform(parts, object.transform); });
         return object;
@@ -230,30 +220,47 @@ private:
         Plane& plane = add_object(scene_.planes, table);
         table.read("point", plane.point, coordinate);
         if (const auto entry = table.get("normal"))
-            plane.normal = direction(*entry);
+            plane.normal = entry->direction();
+    }
+
+    void read_mesh(Table& table) {
+        Mesh& mesh = add_object(scene_.meshes, table);
+        if (const auto entry = table.need("file"))
+            mesh.file = entry->file(folder_);
+        if (const auto entry = table.get("texture"))
+            mesh.texture = entry->file(folder_);
+        table.read("smooth_angle", mesh.smooth_angle, {0, 175});
+    }
+
+    void read_numbered_materials(const Entry& materials, Field& field) const {
+        field.materials_where = materials.where();
+        materials.for_each_member([&](const std::string& key, const Entry& entry) {
+            double number = 0;
+            const auto [end, error] = std::from_chars(key.data(), key.data() + key.size(), number);
+            if (error != std::errc{} || end != key.data() + key.size() || !(std::abs(number) <= max_coordinate))
+                entry.refuse("be a material's number, as in materials = { 1 = \"gold\" }");
+            field.materials[number] = material_of(entry);
+        });
+        if (field.materials.size() > max_numbered_materials)
+            materials.refuse(fmt::format("not pass the limit of {} numbers", max_numbered_materials));
     }
 
     void read_field(Table& table) {
         Field& field = add_object(scene_.fields, table);
         if (const auto entry = table.need("file")) {
-            field.file = folder_ / entry->text();
-            std::error_code error;
-            if (!fs::is_regular_file(field.file, error))
-                throw Error(entry->where(), fmt::format("there is no file '{}'", field.file.string()));
+            field.file = entry->file(folder_);
             if (scene_.fields.size() > max_fields)
                 throw Error(entry->where(),
                             fmt::format("the scene has more than the limit of {} fields", max_fields));
         }
         if (const auto entry = table.get("function"))
             field.function = entry->text();
-        if (const auto entry = table.get("bounds")) {
-            const std::vector<Entry> corners =
-                entry->list("be two corners, as in [[-1, -1, -1], [1, 1, 1]]", 2);
-            const auto& [low, high] =
-                field.bounds.emplace(std::array{corners[0].triple(coordinate), corners[1].triple(coordinate)});
-            if (!std::ranges::equal(low, high, std::less{}))
-                entry->refuse("have its first corner below its second on every axis");
-        }
+        if (const auto entry = table.get("bounds"))
+            field.bounds = entry->corners();
+        if (const auto entry = table.get("materials"))
+            read_numbered_materials(*entry, field);
+        if (const auto entry = table.get("material_number"))
+            field.material_number = entry->text();
         if (const auto entry = table.get("include"))
             for (const Entry& folder : entry->list("be a list of folders"))
                 field.include_folders.push_back(folder_ / folder.text());
@@ -267,6 +274,7 @@ private:
 
     fs::path folder_;
     Materials materials_;
+    uint32_t object_count_ = 0;
     Scene scene_;
 };
 
@@ -288,9 +296,9 @@ toml::table scene_of_shader(const fs::path& path) {
 } // namespace
 
 const std::map<std::string, Mode>& mode_names() {
-    static const std::map<std::string, Mode> names{{"path", Mode::Path},     {"lambert", Mode::Lambert},
-                                                   {"normal", Mode::Normal}, {"depth", Mode::Depth},
-                                                   {"steps", Mode::Steps},   {"shader", Mode::Shader}};
+    static const std::map<std::string, Mode> names{
+        {"path", Mode::Path},   {"lambert", Mode::Lambert}, {"normal", Mode::Normal}, {"depth", Mode::Depth},
+        {"steps", Mode::Steps}, {"object", Mode::Object},   {"shader", Mode::Shader}};
     return names;
 }
 

@@ -56,6 +56,28 @@ Triple Entry::triple_or_number(const Limits& limits) const {
     return node_.is_number() ? Triple{1, 1, 1} * number(limits) : triple(limits);
 }
 
+Triple Entry::direction() const {
+    const Triple value = triple(limits::coordinate);
+    if (length(value) == 0)
+        refuse("not be all zeros: it is a direction");
+    return normalize(value);
+}
+
+std::array<Triple, 2> Entry::corners() const {
+    const std::vector<Entry> both = list("be two corners, as in [[-1, -1, -1], [1, 1, 1]]", 2);
+    const std::array box{both[0].triple(limits::coordinate), both[1].triple(limits::coordinate)};
+    if (!std::ranges::equal(box[0], box[1], std::less{}))
+        refuse("have its first corner below its second on every axis");
+    return box;
+}
+
+std::filesystem::path Entry::file(const std::filesystem::path& folder) const {
+    const std::filesystem::path path = folder / text();
+    if (std::error_code error; !std::filesystem::is_regular_file(path, error))
+        throw Error(where(), fmt::format("there is no file '{}'", path.string()));
+    return path;
+}
+
 std::vector<Entry> Entry::list(std::string_view requirement, size_t count) const {
     const toml::array* array = node_.as_array();
     if (array == nullptr || (count != 0 && array->size() != count))
@@ -114,6 +136,16 @@ void Table::read(std::string_view key, double& target, const Limits& limits) {
 void Table::read(std::string_view key, Triple& target, const Limits& limits) {
     if (const auto entry = get(key))
         target = entry->triple(limits);
+}
+
+void Table::read(std::string_view key, bool& target) {
+    if (const auto entry = get(key))
+        target = entry->boolean();
+}
+
+void Table::read_color(std::string_view key, Triple& target, const Limits& limits) {
+    if (const auto entry = get(key))
+        target = entry->triple_or_number(limits);
 }
 
 void Table::finish() const {

@@ -2,21 +2,18 @@
 #pragma once
 
 #include "base/error.hpp"
+#include "scene/limits.hpp"
 #include "scene/transform.hpp"
 
 #include <toml++/toml.h>
 
+#include <filesystem>
 #include <functional>
 #include <map>
 
 namespace isolume::scene {
 
 Location locate(const toml::source_region& source);
-
-struct Limits {
-    double low, high;
-    bool excludes_low = false;
-};
 
 class Table;
 
@@ -36,6 +33,11 @@ public:
     Triple triple(const Limits& limits) const;
     /// One number stands for three equal ones.
     Triple triple_or_number(const Limits& limits) const;
+    /// Of unit length.
+    Triple direction() const;
+    std::array<Triple, 2> corners() const;
+    /// The name of a file that exists, relative to `folder`.
+    std::filesystem::path file(const std::filesystem::path& folder) const;
     /// `count` elements, or any number if that is 0.
     std::vector<Entry> list(std::string_view requirement, size_t count = 0) const;
     /// A table whose keys are the user's to choose.
@@ -70,6 +72,10 @@ public:
     /// These leave `target` as it is if the key is missing.
     void read(std::string_view key, double& target, const Limits& limits);
     void read(std::string_view key, Triple& target, const Limits& limits);
+
+    void read(std::string_view key, bool& target);
+    /// One number stands for a grey.
+    void read_color(std::string_view key, Triple& target, const Limits& limits);
 
     void finish() const;
 

@@ -19,6 +19,10 @@ inline Triple cross(const Triple& a, const Triple& b) {
     return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
 }
 
+/// By columns.
+using Matrix = std::array<Triple, 3>;
+inline Triple operator*(const Matrix& m, const Triple& v) { return m[0] * v[0] + m[1] * v[1] + m[2] * v[2]; }
+
 double radians(double degrees);
 /// Anticlockwise, seen from where the unit `axis` points.
 Triple rotated(const Triple& v, const Triple& axis, double degrees);
@@ -36,6 +40,10 @@ struct Transform {
     Triple inverse_direction(const Triple& v) const;
     Triple inverse_point(const Triple& p) const { return inverse_direction(p - translate); }
 
+    /// Of one of the linear maps above.
+    Matrix matrix(Triple (Transform::*linear)(const Triple&) const) const {
+        return {(this->*linear)({1, 0, 0}), (this->*linear)({0, 1, 0}), (this->*linear)({0, 0, 1})};
+    }
     double least_scale() const;
     double largest_scale() const;
 };

@@ -41,8 +41,20 @@ void push_item(uint32_t queue, const ir::Values& values);
 template <Record T> struct QueueRef {
     uint32_t slot;
 
-    T load(Int item) const { return unflatten<T>(load_item(slot, item, types_of<T>())); }
-    void push(const T& record) const { push_item(slot, flatten(record)); }
+    /// Only so many of a record's words are kept. The rest load as their defaults.
+    uint32_t words = word_count<T>;
+
+    T load(Int item) const {
+        ir::Values values = flatten(T{});
+        std::ranges::copy(load_item(slot, item, ir::types_of({values.begin(), values.begin() + words})),
+                          values.begin());
+        return unflatten<T>(values);
+    }
+    void push(const T& record) const {
+        ir::Values values = flatten(record);
+        values.resize(words);
+        push_item(slot, values);
+    }
 
     template <Record Member>
     void store(Int item, Member T::* member, const std::type_identity_t<Member>& value) const {

@@ -31,6 +31,9 @@ inline Vec3 operator/(const Vec3& a, Float k) { return a * (1 / k); }
 inline Vec3 abs(const Vec3& a) { return {abs(a.x), abs(a.y), abs(a.z)}; }
 inline Vec3 min(const Vec3& a, const Vec3& b) { return {min(a.x, b.x), min(a.y, b.y), min(a.z, b.z)}; }
 inline Vec3 max(const Vec3& a, const Vec3& b) { return {max(a.x, b.x), max(a.y, b.y), max(a.z, b.z)}; }
+inline Vec3 sqrt(const Vec3& a) { return {sqrt(a.x), sqrt(a.y), sqrt(a.z)}; }
+inline Vec3 exp(const Vec3& a) { return {exp(a.x), exp(a.y), exp(a.z)}; }
+
 inline Vec3 reciprocal(const Vec3& a) { return {1 / a.x, 1 / a.y, 1 / a.z}; }
 inline Vec3 mix(const Vec3& a, const Vec3& b, Float t) { return a + (b - a) * t; }
 
@@ -65,5 +68,22 @@ struct Affine {
 struct Box {
     Vec3 low, high;
 };
+
+/// Where a ray is inside a box. It misses if x > y.
+inline Vec2 span_in_box(const Box& box, const Vec3& origin, const Vec3& direction) {
+    const Vec3 inverse = reciprocal(direction);
+    const Vec3 a = (box.low - origin) * inverse;
+    const Vec3 b = (box.high - origin) * inverse;
+    return {max_component(min(a, b)), min_component(max(a, b))};
+}
+
+/// To the first surface ahead of a sphere at the origin, along a unit direction; NaN or negative if there is
+/// none. The form is that of Haines et al., "Precision Improvements for Ray/Sphere Intersection" (2019).
+inline Float meet_sphere(const Vec3& to_center, const Vec3& direction, Float radius) {
+    const Float along = dot(to_center, direction);
+    const Vec3 aside = to_center - direction * along;
+    const Float half_chord = sqrt(square(radius) - dot(aside, aside));
+    return along + select(along > half_chord, -half_chord, half_chord);
+}
 
 } // namespace isolume::staged

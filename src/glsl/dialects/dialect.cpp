@@ -22,6 +22,27 @@ std::set<std::string_view> function_names(TokenSpan code) {
     return names;
 }
 
+/// A file for another renderer may use the standard one's names for its own ends.
+bool leaves_colors_to_the_host(TokenSpan code, bool provides_color) {
+    static const std::map<std::string_view, std::string_view> types{
+        {"X", "vec4"},          {"Y", "vec4"},
+        {"Z", "vec4"},          {"R", "vec4"},
+        {"orbitTrap", "vec4"},  {"BaseColor", "vec3"},
+        {"FloorColor", "vec3"}, {"Gamma", "float"},
+        {"Cycles", "float"},    {"OrbitStrength", "float"},
+        {"CycleColors", "bool"}};
+    bool has_base_color = false;
+    for (size_t i = 0; i + 1 < code.size(); i = skip_brackets(code, i)) {
+        const auto known = types.find(code[i].text);
+        if (i > 0 && known != types.end() && (code[i - 1].is_name() || code[i - 1] == ",") &&
+            (code[i - 1] != known->second || code[i + 1].is_any_of({"(", "["})))
+            return false;
+        has_base_color |=
+            code[i] == "baseColor" && mentions(code.subspan(i, skip_brackets(code, i + 1) - i), ",");
+    }
+    return has_base_color || !provides_color;
+}
+
 class Assembler {
 public:
     Assembler(const std::vector<std::filesystem::path>& folders, const Settings& settings, Texts& texts)
@@ -117,6 +138,11 @@ private:
         if (settings_.contains("EnableFloor") ||
             (floor != code_.preset.end() && floor->second == std::vector{1.0}))
             append_own("#define ISOLUME_HAS_FLOOR");
+        const bool has_colors = mentions(code_.tokens, "orbitTrap") ||
+                                preprocessor_.is_defined("providesColor") ||
+                                code_.preset.contains("BaseColor") || settings_.contains("BaseColor");
+        if (has_colors && leaves_colors_to_the_host(code_.tokens, preprocessor_.is_defined("providesColor")))
+            append_own(built_in_file("hosts/fragmentarium-paint.glsl"));
         append_own(built_in_file("hosts/fragmentarium-main.glsl"));
     }
 

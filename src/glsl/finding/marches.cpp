@@ -247,8 +247,8 @@ private:
 
 } // namespace
 
-MarkedImage::MarkedImage(const Pass& pass)
-    : function(import_image(pass, &labels)), definitions(function),
+MarkedImage::MarkedImage(const Pass& pass, const Function* watched)
+    : function(import_image(pass, &labels, watched)), definitions(function),
       varying(dependents(function, {function.body.parameters[0], function.body.parameters[1]})) {}
 
 std::vector<March> read_as_march(const MarkedImage& image, const ir::Instruction& loop, const std::string& name,

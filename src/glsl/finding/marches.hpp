@@ -10,7 +10,7 @@ namespace isolume::glsl {
 
 /// A shader's image, with its marks.
 struct MarkedImage {
-    explicit MarkedImage(const Pass& pass);
+    MarkedImage(const Pass& pass, const Function* watched);
     MarkedImage(const MarkedImage&) = delete;
     MarkedImage& operator=(const MarkedImage&) = delete;
 

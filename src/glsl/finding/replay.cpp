@@ -1,8 +1,11 @@
 #include "glsl/finding/replay.hpp"
 
+#include "glsl/spirv/snapshot.hpp"
 #include "ir/rewriter.hpp"
 #include "ir/simplify.hpp"
 #include "staged/control.hpp"
+
+#include <utility>
 
 namespace isolume::glsl {
 namespace {
@@ -28,6 +31,7 @@ public:
 
     FirstTurns turns{.is_reached = true};
     Float distance;
+    Values snapshot;
 
 private:
     Values rewrite(const ir::Instruction& instruction) override {
@@ -54,6 +58,7 @@ private:
         switch (instruction.op) {
 
         case Op::Mark: return x;
+        case Op::Push: note_snapshot(instruction.operands, x); return {};
         // A mark may have kept a product from being fused.
         case Op::Add:
             return flatten(follows_mark(instruction) ? Float(x[0]) + Float(x[1])
@@ -79,6 +84,15 @@ private:
             const ir::Instruction* source = definitions_.of(operand).instruction;
             return source != nullptr && source->op == Op::Mark;
         });
+    }
+
+    void note_snapshot(const Values& originals, const Values& copies) {
+        if (!turn_ || open_blocks_ > 0 || !snapshot.empty())
+            return;
+        snapshot = copies;
+        if (const auto at = std::ranges::find(originals, march_.distance) - originals.begin();
+            std::cmp_less(at, snapshot_results))
+            std::rotate(snapshot.begin(), snapshot.begin() + at, snapshot.begin() + at + 1);
     }
 
     void note_condition(Bool holds) {
@@ -131,16 +145,24 @@ private:
     bool is_done_ = false;
 };
 
+ir::Function cut_at_a_point(const MarkedImage& image, March march,
+                            const std::function<Values(const Replay&)>& results) {
+    march.distance = march.part.value_or(march.distance);
+    return ir::simplify(record_values([&] {
+        Replay replay(image, march, parameter<Vec3>(), std::nullopt);
+        replay.splice(parameters_like(image.function));
+        return results(replay);
+    }));
+}
+
 } // namespace
 
 ir::Function cut_distance(const MarkedImage& image, const March& march) {
-    March shown = march;
-    shown.distance = march.part.value_or(march.distance);
-    return ir::simplify(record_values([&] {
-        Replay replay(image, shown, parameter<Vec3>(), std::nullopt);
-        replay.splice(parameters_like(image.function));
-        return flatten(replay.distance);
-    }));
+    return cut_at_a_point(image, march, [](const Replay& replay) { return flatten(replay.distance); });
+}
+
+ir::Function cut_snapshot(const MarkedImage& image, const March& march) {
+    return cut_at_a_point(image, march, &Replay::snapshot);
 }
 
 ir::Function cut_first_turns(const MarkedImage& image, const March& march) {

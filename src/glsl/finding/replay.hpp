@@ -10,6 +10,10 @@ namespace isolume::glsl {
 /// (x, y, z, Pixel, uniforms...) -> distance
 ir::Function cut_distance(const MarkedImage& image, const March& march);
 
+/// The same -> the snapshot of the watched function, with the distance first. It has no results if there is
+/// none.
+ir::Function cut_snapshot(const MarkedImage& image, const March& march);
+
 struct FirstTurns {
     static constexpr size_t count = 4;
     /// Whether the pixel comes to the march at all.

@@ -3,14 +3,17 @@
 #include "glsl/spirv/control_flow.hpp"
 #include "glsl/spirv/operations.hpp"
 #include "glsl/spirv/pixel_operations.hpp"
+#include "glsl/spirv/snapshot.hpp"
 #include "glsl/spirv/storage.hpp"
 #include "glsl/text/repairs.hpp"
 #include "ir/simplify.hpp"
+#include "staged/memory.hpp"
 #include "staged/vec3.hpp"
 
 #include <fmt/core.h>
 
 #include <list>
+#include <ranges>
 #include <utility>
 
 namespace isolume::glsl {
@@ -40,31 +43,57 @@ Values converted(const std::vector<Float>& numbers, const Type& type) {
 
 class Importer {
 public:
-    Importer(const Pass& pass, std::vector<Label>* labels)
-        : pass_(pass), module_(*pass.module), labels_(labels), values_(module_.constants),
+    Importer(const Pass& pass, std::vector<Label>* labels, const Function* watched = nullptr)
+        : pass_(pass), module_(*pass.module), labels_(labels), watched_(watched), values_(module_.constants),
           pixel_(parameter<Pixel>()) {
         for (const Parameter& uniform : pass.uniforms)
             uniforms_[uniform.name] = parameters(ir::types_of(uniform.value));
     }
 
-    /// `argument` is for a function of one parameter. Without, the result is the pixel's colour.
-    Values run(const Function& function, const std::optional<Values>& argument) {
-        has_neighbours_ = !argument && labels_ == nullptr;
+    Values run_main() {
+        has_neighbours_ = labels_ == nullptr;
+        return run([&] {
+            call(*find_main(module_));
+            return color();
+        });
+    }
+
+    /// `body` runs once the globals are set up.
+    Values run(const std::function<Values()>& body) {
         std::list<Storage> storage;
         try {
             for (const Instruction& global : module_.globals)
                 declare_global(global, storage);
             call(module_.functions.at(module_.entry_point));
-            if (!argument) {
-                call(function);
-                return color();
-            }
-            // A `const` parameter comes by value, and any other by pointer.
-            values_[function.parameters[0]] = *argument;
-            pointers_[function.parameters[0]] = {&storage.emplace_back(*argument, false)};
-            return call(function);
+            return body();
         } catch (const Unsupported& problem) {
             throw Error(pass_.code.locate(line_), problem.what());
+        }
+    }
+
+    /// For a function of vec3s. A `const` parameter comes by value, and any other by pointer.
+    Values call_at(const Function& function, std::span<const Vec3> arguments) {
+        std::list<Storage> storage;
+        for (const auto [parameter, argument] : std::views::zip(function.parameters, arguments)) {
+            values_[parameter] = flatten(argument);
+            pointers_[parameter] = {&storage.emplace_back(flatten(argument), false)};
+        }
+        return call(function);
+    }
+
+    Values take_snapshot(const Values& results) const {
+        Values values = as_floats(results);
+        values.resize(snapshot_results, ir::literal(std::numeric_limits<float>::quiet_NaN()));
+        for (const Instruction* global : snapshot_globals(module_))
+            values.append_range(load_whole(global->result));
+        return values;
+    }
+
+    void restore(const Values& snapshot) {
+        for (auto next = snapshot.begin() + snapshot_results;
+             const Instruction* global : snapshot_globals(module_)) {
+            const auto first = std::exchange(next, next + std::ssize(module_.pointee(global->type).scalars));
+            store(global->result, {first, next});
         }
     }
 
@@ -105,7 +134,7 @@ private:
     }
 
     Values color() const {
-        Values color = output_ != 0 ? load(output_, module_.type_of(output_).members[0]) : Values{};
+        Values color = output_ != 0 ? load_whole(output_) : Values{};
         std::erase_if(color, [](ir::Value value) { return value.type != ir::Type::Float; });
         color.resize(4, ir::literal(0.0F));
         return select(*discarded_, Values(4, ir::literal(0.0F)), color);
@@ -300,6 +329,8 @@ private:
     Values load(Id from, Id type) const {
         return pointer(from).storage->load(pointer(from).offset, module_.type(type));
     }
+    Values load_whole(Id variable) const { return load(variable, module_.type_of(variable).members[0]); }
+
     void store(Id to, const Values& values) { pointer(to).storage->store(pointer(to).offset, values); }
 
     /// GLSL has no recursion, so one entry for each id serves all calls.
@@ -320,16 +351,22 @@ private:
                 variables.emplace_back(arguments[i], load(arguments[i], type.members[0]));
         }
         if (function.name == "isolume_sample")
-            return flatten(
-                channel(arguments[0])
-                    .sample(unflatten<Vec3>(load(arguments[1], module_.type_of(arguments[1]).members[0]))));
+            return flatten(channel(arguments[0]).sample(unflatten<Vec3>(load_whole(arguments[1]))));
         Values results = call(function);
         if (!is_marking() || !takes_a_point)
             return results;
         for (const auto& [variable, before] : variables)
-            store(variable,
-                  mark_results(load(variable, module_.type_of(variable).members[0]), before, function));
-        return mark_results(results, {}, function);
+            store(variable, mark_results(load_whole(variable), before, function));
+        results = mark_results(results, {}, function);
+        if (&function == watched_) {
+            Values written = results;
+            // The first is the point.
+            for (const auto& [variable, before] : variables | std::views::drop(1))
+                if (load_whole(variable) != before)
+                    written.append_range(load_whole(variable));
+            push_item(0, take_snapshot(written));
+        }
+        return results;
     }
 
     Values call_builtin(const Instruction& instruction) {
@@ -347,6 +384,7 @@ private:
     const Pass& pass_;
     const Module& module_;
     std::vector<Label>* labels_;
+    const Function* watched_;
     std::unordered_map<Id, Values> values_;
     Pixel pixel_;
     std::map<std::string, Values> uniforms_;
@@ -372,16 +410,39 @@ const Function* find_main(const Module& module) {
     return nullptr;
 }
 
-ir::Function import_image(const Pass& pass, std::vector<Label>* labels) {
-    return ir::simplify(
-        record_values([&] { return Importer(pass, labels).run(*find_main(*pass.module), std::nullopt); }));
+ir::Function import_image(const Pass& pass, std::vector<Label>* labels, const Function* watched) {
+    return ir::simplify(record_values([&] { return Importer(pass, labels, watched).run_main(); }));
 }
 
 ir::Function import_distance(const Pass& pass, const Function& function) {
     return ir::simplify(record_values([&] {
-        const Values point = flatten(parameter<Vec3>());
-        const Values results = Importer(pass, nullptr).run(function, point);
+        const std::array point{parameter<Vec3>()};
+        Importer importer(pass, nullptr);
+        const Values results = importer.run([&] { return importer.call_at(function, point); });
         return Values{*std::ranges::find(results, ir::Type::Float, &ir::Value::type)};
+    }));
+}
+
+ir::Function import_snapshot(const Pass& pass, const Function* function) {
+    return ir::simplify(record_values([&] {
+        const std::array point{parameter<Vec3>()};
+        Importer importer(pass, nullptr);
+        return importer.run([&] {
+            return importer.take_snapshot(function != nullptr ? importer.call_at(*function, point) : Values{});
+        });
+    }));
+}
+
+ir::Function import_paint(const Pass& pass, const Function& function) {
+    const std::vector<ir::Type> snapshot_types = ir::types_of(import_snapshot(pass, nullptr).body.yields);
+    return ir::simplify(record_values([&] {
+        const auto place = parameter<std::array<Vec3, 2>>();
+        const Values snapshot = parameters(snapshot_types);
+        Importer importer(pass, nullptr);
+        return importer.run([&] {
+            importer.restore(snapshot);
+            return as_floats(importer.call_at(function, place));
+        });
     }));
 }
 
