@@ -75,17 +75,8 @@ SCENES = {
         }
     ),
     "glowing": Scene({"base_color": RED, "emission": (0.5, 1.0, 1.5), "coat": 0.5}),
-    "blend": Scene(
-        {
-            "base_color": GOLD,
-            "metallic": 0.3,
-            "transmission": 0.3,
-            "subsurface": 0.5,
-            "subsurface_radius": (0.2, 0.2, 0.2),
-            "coat": 0.5,
-            "roughness": 0.4,
-        }
-    ),
+    "coated-glass": Scene({"base_color": GOLD, "metallic": 0.3, "transmission": 0.3, "coat": 0.5}),
+    "coated-wax": Scene({"metallic": 0.3, "subsurface": 0.5, "subsurface_radius": (0.2, 0.2, 0.2), "coat": 0.5}),
     "sun": Scene(PLASTIC, [SUN]),
     "spot": Scene(PLASTIC, [SPOT]),
     "bulb": Scene(PLASTIC, [BULB]),

@@ -92,11 +92,12 @@ def build(scene: scenes.Scene, panorama: Path) -> None:
     bpy.ops.wm.read_factory_settings(use_empty=True)
     bpy.ops.object.camera_add()
     aim(scenes.CAMERA, scenes.TARGET).angle = math.radians(scenes.FOV)
+    bpy.context.object.data.clip_end = 1e6
     bpy.context.scene.camera = bpy.context.object
     bpy.ops.mesh.primitive_ico_sphere_add(subdivisions=6, location=scenes.BALL)
     bpy.ops.object.shade_smooth()
     add_material(scene.material)
-    bpy.ops.mesh.primitive_plane_add(size=2000)
+    bpy.ops.mesh.primitive_plane_add(size=200_000)
     add_material(scenes.FLOOR)
     for light in scene.lights:
         add_light(light)
@@ -140,7 +141,7 @@ def write_panorama(path: Path) -> None:
     y, x = np.mgrid[:height, :width]
     sun = 300 * np.exp(-((x - 170) ** 2 + (y - 100) ** 2) / 8)
     rgba = np.stack([0.2 + sun, 0.3 + 0.8 * sun, 0.2 + 0.4 * y / height + 0.6 * sun, np.ones_like(sun)], -1)
-    image = bpy.data.images.new("sky", width, height, float_buffer=True)
+    image = bpy.data.images.new("sky", width, height, float_buffer=True, is_data=True)
     image.pixels[:], image.file_format = rgba.ravel(), "OPEN_EXR"
     image.save(filepath=str(path))
 

@@ -20,6 +20,8 @@ constexpr float roulette_threshold_in_media = 0.25F;
 /// many, which ends it with its energy kept.
 constexpr uint32_t exact_steps = 512;
 constexpr float steps_to_double = 128;
+/// Walks that follow each other count as one bounce for so many steps, or a porous fractal would use up all.
+constexpr uint32_t steps_through_pores = 256;
 /// Below this cosine, shadow rays start from a mesh's smooth surface, or its facets would show as steps.
 constexpr float terminator_cosine = 0.3F;
 
@@ -116,7 +118,7 @@ private:
             [&] {
                 const optics::Bsdf bsdf(look_.material, features_.lobes, {buffers::albedos},
                                         axes_.to_local(-vertex_.direction), from_outside_, outer_ior());
-                return Answer{bsdf.evaluate(to_light), bsdf.sample(place_.random(Decision::Lobe).x, u)};
+                return Answer{bsdf.evaluate(to_light), bsdf.sample(u, place_.random(Decision::Side).x)};
             });
     }
 
@@ -150,7 +152,10 @@ private:
         path.progress.throughput =
             play_roulette(path.progress.throughput * sample.weight * select(enters, square(outer_ior()), 1),
                           roulette_threshold, [&] { return place_.random(Decision::Roulette).x; });
-        path.progress.bounces = path.progress.bounces + select(enters, Int(0), 1);
+        const Bool leaves = boundary_ ? boundary_->ends_a_walk() : false;
+const Bool crossed_a_pore = leaves & vertex_.inside.has_surfaced & (vertex_.inside.steps < steps_through_pores);
+path.inside.has_surfaced = leaves | (enters & vertex_.inside.has_surfaced);
+path.progress.bounces = path.progress.bounces + select(enters | crossed_a_pore, Int(0), 1);
         return path;
     }
 

@@ -10,7 +10,7 @@ enum class Decision : uint8_t {
     Film,
     Lens,
     Direction,
-    Lobe,
+    Side,
     WhichLight,
     PointOnLight,
     Roulette,

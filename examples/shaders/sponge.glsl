@@ -1,0 +1,3 @@
+#include <isolume/fractals.glsl>
+
+float map(vec3 p) { return mengerSponge(p, 5); }
