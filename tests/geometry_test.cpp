@@ -92,7 +92,8 @@ TEST(Shapes, ManySpheresMatchTestingEachOne) {
     scene::Scene scene{.camera = {.position = Triple{0, 0, 5}, .look_at = Triple{}},
                        .render = {.width = side, .height = side, .mode = scene::Mode::Depth}};
     for (int i = 0; i < 100'000; ++i)
-        scene.spheres.push_back({{random.between(-3, 3), random.between(-3, 3), random.between(-3, 3)},
+        scene.spheres.push_back({{},
+                                 {random.between(-3, 3), random.between(-3, 3), random.between(-3, 3)},
                                  random.between(0.002F, 0.02F)});
     // Spheres in one place cannot be told apart by any split.
     scene.spheres.resize(scene.spheres.size() + 100, {{}, 0.2});

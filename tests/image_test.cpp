@@ -1,5 +1,6 @@
 #include "base/files.hpp"
 #include "image/formats.hpp"
+#include "image/reading.hpp"
 #include "support/scenes.hpp"
 
 #include <OpenEXR/ImfFrameBuffer.h>
@@ -29,20 +30,52 @@ Image column(Content content, const std::vector<float>& values) {
 const Image sample = column(Content::Radiance, {0.25F, 0.09F, 0.005F, 1e10F, 0, 0.001F});
 
 TEST(Display, ExposesAndEncodes) {
-    EXPECT_THAT(to_display(sample, {.exposure = 1}), ElementsAre(188, 118, 25, 255, 0, 7));
-    EXPECT_THAT(to_display(sample, {.encoding = image::Encoding::Raw}), ElementsAre(64, 23, 1, 255, 0, 0));
+    EXPECT_THAT(to_display(sample, {.exposure = 1, .dithers = false}), ElementsAre(188, 118, 25, 255, 0, 7));
+    EXPECT_THAT(to_display(sample, {.encoding = image::Encoding::Raw, .dithers = false}),
+                ElementsAre(64, 23, 1, 255, 0, 0));
     // Only the lit pixel counts, and it becomes 0.18.
-    EXPECT_THAT(to_display(column(Content::Radiance, {7, 7, 7, 0, 0, 0}), {.exposure = std::nullopt}),
-                ElementsAre(118, 118, 118, 0, 0, 0));
+    EXPECT_THAT(
+        to_display(column(Content::Radiance, {7, 7, 7, 0, 0, 0}), {.exposure = std::nullopt, .dithers = false}),
+        ElementsAre(118, 118, 118, 0, 0, 0));
     EXPECT_THAT(to_display(column(Content::Normal, {0, 1, 0, 0, 0, 0}), {.exposure = 3}),
                 ElementsAre(128, 255, 128, 0, 0, 0));
     EXPECT_THAT(to_display(column(Content::Depth, {2, 9, std::numeric_limits<float>::infinity()}), {}),
                 ElementsAre(255, 255, 255, 38, 38, 38, 0, 0, 0));
 }
 
+TEST(Display, DitheringKeepsTheMeanAndBlackAndWhite) {
+    Image flat(64, 64, Content::Radiance);
+    for (size_t i = 0; i < flat.values.size(); ++i)
+        flat.values[i] = std::array{0.0F, 100.3F / 255, 1.0F}[i % 3];
+    const std::vector<uint16_t> levels = to_display(flat, {.encoding = image::Encoding::Raw});
+    flat.values.assign(levels.begin(), levels.end());
+    EXPECT_THAT(mean_color(flat), ElementsAre(0, testing::DoubleNear(100.3, 0.01), 255));
+}
+
+TEST(Display, FilmicKeepsMidGreyAndFadesToWhiteWithoutClipping) {
+    const auto shown = [](float red, float green) {
+        return to_display(column(Content::Radiance, {red, green, green}),
+                          {.encoding = image::Encoding::Filmic, .bits = 16});
+    };
+    EXPECT_NEAR(shown(0.18F, 0.18F)[0], 117.65 * 257, 5);
+    for (int stop = -8; stop < 8; ++stop)
+        EXPECT_LT(shown(std::exp2f(stop), std::exp2f(stop))[0],
+                  shown(std::exp2f(stop + 1.0F), std::exp2f(stop + 1.0F))[0]);
+    EXPECT_LT(shown(0.5F, 0)[1], 0.15 * 0xffff);
+    EXPECT_GT(shown(500, 0)[1], 0.98 * 0xffff);
+}
+
+TEST(Formats, PngHoldsSixteenBitsAndAStraightAlpha) {
+    const Folder folder;
+    write_image(folder / "a.png", column(Content::Radiance, {0.1F, 0.2F, 0.0001F}),
+                {.encoding = image::Encoding::Raw, .bits = 16}, {.alpha = column(Content::Alpha, {0.25F})});
+    EXPECT_THAT(image::read_image(folder / "a.png").values,
+                testing::Pointwise(testing::FloatNear(1e-5F), {0.4F, 0.8F, 0.0004F, 0.25F}));
+}
+
 TEST(Formats, PngAndPpmHoldTheDisplayedBytes) {
     const Folder folder;
-    const std::vector<uint8_t> expected = to_display(sample, {});
+    const std::vector<uint8_t> expected(std::from_range, to_display(sample, {}));
     write_image(folder / "a.ppm", sample, {});
     EXPECT_EQ(read_file(folder / "a.ppm", 100),
               "P6\n1 2\n255\n" + std::string(expected.begin(), expected.end()));

@@ -35,7 +35,7 @@ TEST(Scene, ErrorsSayWhereAndWhy) {
         {"[[lights]]\ntype = 'sun'\ndirektion = [0, 1, 0]", "did you mean 'direction'?"},
         {"[[lights]]\ntype = 'sun'\ndirection = [0, 1, 0]", "a.toml:1:1: the key 'irradiance' is missing"},
         {"[[objects]]\nradius = 1", "the key 'type' is missing"},
-        {"[[objects]]\ntype = 'cube'", "a.toml:2:8: 'type' must be one of 'field', 'plane', 'sphere'"},
+        {"[[objects]]\ntype = 'cube'", "a.toml:2:8: 'type' must be one of 'field', 'mesh', 'plane', 'sphere'"},
         {"[objects]\ntype = 'sphere'", "write [[objects]]"},
         {"[[objects]]\ntype = 'sphere'\nradius = nan", "a.toml:3:10: 'radius' must be"},
         {"[[objects]]\ntype = 'sphere'\ncenter = [1, 2]", "three numbers"},

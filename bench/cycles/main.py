@@ -13,7 +13,6 @@ import scenes
 import theirs
 
 BLOCKS = 6
-TOLERANCE = 0.03
 LAYERS = {"Combined", "Alpha", "Denoising Albedo", "Normal", "Depth", "Object Index"}
 
 # From a file, a side in pixels, samples and a seed, to seconds.
@@ -32,8 +31,10 @@ def agree(name: str, renderers: list[Renderer], picture: Path) -> bool:
         means.append(theirs.read_picture(picture).reshape(BLOCKS, 8, BLOCKS, 8, 3).mean((1, 3)))
     ratios = (means[0] / means[1] - 1).ravel()
     worst = float(ratios[np.abs(ratios).argmax()])
-    report(f"{name:16} worst block and channel {worst:+.1%}, whole picture {means[0].mean() / means[1].mean() - 1:+.2%}")
-    return abs(worst) <= TOLERANCE
+    report(
+        f"{name:16} worst block and channel {worst:+.1%}, whole picture {means[0].mean() / means[1].mean() - 1:+.2%}"
+    )
+    return abs(worst) <= scenes.SCENES[name].tolerance
 
 
 def time_equal_noise(name: str, renderers: list[Renderer], picture: Path) -> bool:
@@ -46,8 +47,10 @@ def time_equal_noise(name: str, renderers: list[Renderer], picture: Path) -> boo
         seconds.append(min(time for time, _ in runs))
         variances.append(np.mean((runs[0][1] - runs[1][1]) ** 2) / 2)
     quicker, quieter = seconds[1] / seconds[0], variances[1] / variances[0]
-    report(f"{name:16} {quicker * quieter:5.1f} times sooner: {seconds[0]:.2f} s beside {seconds[1]:.2f} s, "
-           f"and {quieter:.2f} times less variance")
+    report(
+        f"{name:16} {quicker * quieter:5.1f} times sooner: {seconds[0]:.2f} s beside {seconds[1]:.2f} s, "
+        f"and {quieter:.2f} times less variance"
+    )
     return True
 
 
@@ -81,7 +84,9 @@ def main() -> int:
             job = agree if arguments.job == "agree" else time_equal_noise
             results.append(job(scene, [render_ours, theirs.render], folder / "picture.exr"))
         if arguments.job == "agree":
-            results.append(compositor_finds_layers(arguments.program, folder / "scene.toml", folder / "layers.exr"))
+            results.append(
+                compositor_finds_layers(arguments.program, folder / "scene.toml", folder / "layers.exr")
+            )
     return 0 if all(results) else 1
 
 

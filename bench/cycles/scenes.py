@@ -42,6 +42,8 @@ class Scene:
     has_panorama: bool = False
     # Density, colour and anisotropy, within FOG_REACH of the origin.
     fog: tuple[float, Triple, float] | None = None
+    # For the mean of each block and channel.
+    tolerance: float = 0.03
 
 
 SKY = 0.3
@@ -60,7 +62,8 @@ SCENES = {
     "rough-metal": Scene({"base_color": GOLD, "metallic": 1, "roughness": 0.9}),
     "coat": Scene({"base_color": RED, "coat": 1, "coat_roughness": 0.1, "coat_tint": (0.9, 0.8, 0.5)}),
     "glass": Scene({"base_color": WHITE, "transmission": 1, "roughness": 0}),
-    "rough-glass": Scene({"base_color": (0.7, 0.9, 0.8), "transmission": 1, "roughness": 0.5}),
+    # Cycles makes light here: see docs/materials.md.
+    "rough-glass": Scene({"base_color": (0.7, 0.9, 0.8), "transmission": 1, "roughness": 0.5}, tolerance=0.05),
     "absorbing-glass": Scene(
         {"base_color": WHITE, "transmission": 1, "roughness": 0.2, "absorption": (0.1, 0.5, 1.0)}
     ),
@@ -76,7 +79,9 @@ SCENES = {
     ),
     "glowing": Scene({"base_color": RED, "emission": (0.5, 1.0, 1.5), "coat": 0.5}),
     "coated-glass": Scene({"base_color": GOLD, "metallic": 0.3, "transmission": 0.3, "coat": 0.5}),
-    "coated-wax": Scene({"metallic": 0.3, "subsurface": 0.5, "subsurface_radius": (0.2, 0.2, 0.2), "coat": 0.5}),
+    "coated-wax": Scene(
+        {"metallic": 0.3, "subsurface": 0.5, "subsurface_radius": (0.2, 0.2, 0.2), "coat": 0.5}
+    ),
     "sun": Scene(PLASTIC, [SUN]),
     "spot": Scene(PLASTIC, [SPOT]),
     "bulb": Scene(PLASTIC, [BULB]),

@@ -101,7 +101,8 @@ Float Bsdf::add_coat(const AlbedoTable& table) {
     const auto [albedo, further] = table.look_up(Table::Finish, wo_.z, layers.coat_alpha, layers.coat_ior);
     // The tint is that seen head-on, and deepens with the way through the coat.
     const Float slant = 1 / sqrt(max(1 - (1 - square(wo_.z)) / square(layers.coat_ior), 1e-6));
-const Vec3 tint = exp(Vec3(log(layers.coat_tint.x), log(layers.coat_tint.y), log(layers.coat_tint.z)) * slant);
+    const Vec3 tint =
+        exp(Vec3(log(layers.coat_tint.x), log(layers.coat_tint.y), log(layers.coat_tint.z)) * slant);
     weights_.coat = Vec3(layers.coat / (1 - further));
     under_coat_ = mix(Vec3(1), tint * (1 - albedo), layers.coat);
     return layers.coat * albedo;
@@ -144,22 +145,25 @@ BsdfValue Bsdf::evaluate(const Vec3& wi) const {
 }
 
 BsdfSample Bsdf::sample(Vec2 u, Float side) const {
-const Float choice = u.x;
+    const Float choice = u.x;
     const Bool is_diffuse = choice < chances_.diffuse;
     const Float past_subsurface = chances_.diffuse + chances_.subsurface;
     const Float past_coat = past_subsurface + chances_.coat;
     const Bool enters = lobes_.subsurface ? (choice < past_subsurface) & !is_diffuse : false;
     const Bool is_coat = lobes_.coat ? (choice < past_coat) & (choice >= past_subsurface) : false;
 
-    const auto [first, chance] = select(is_diffuse, Vec2{0, chances_.diffuse}, select(enters, Vec2{chances_.diffuse, chances_.subsurface},
-    select(is_coat, Vec2{past_subsurface, chances_.coat}, Vec2{past_coat, chances_.facets})));
-u.x = min((choice - first) / chance, 1 - unit_roundoff);
+    const auto [first, chance] =
+        select(is_diffuse, Vec2{0, chances_.diffuse},
+               select(enters, Vec2{chances_.diffuse, chances_.subsurface},
+                      select(is_coat, Vec2{past_subsurface, chances_.coat}, Vec2{past_coat, chances_.facets})));
+    u.x = min((choice - first) / chance, 1 - unit_roundoff);
 
-const Float alpha = select(is_coat, material_.layers.coat_alpha, material_.base.alpha);
+    const Float alpha = select(is_coat, material_.layers.coat_alpha, material_.base.alpha);
     const Bool is_smooth = alpha < least_alpha;
     const Vec3 facet = select(is_smooth, Vec3(0, 0, 1), Ggx{alpha}.sample_visible(wo_, u));
     const Split light = split(dot(wo_, facet));
-    const Bool reflects = (!enters) & (lobes_.glass ? (choice < past_coat) | (side < light.chance_to_reflect) : true);
+    const Bool reflects =
+        (!enters) & (lobes_.glass ? (choice < past_coat) | (side < light.chance_to_reflect) : true);
     const Float eta = select(enters, clamp(material_.base.finish_ior, 1.01, 3.8), eta_);
     const Vec3 wi =
         select(is_diffuse, sample_cosine(u), select(reflects, reflect(wo_, facet), refract(wo_, facet, eta)));

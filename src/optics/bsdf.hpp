@@ -39,7 +39,7 @@ public:
     /// Leaves out perfect reflection and refraction, and the subsurface.
     BsdfValue evaluate(const Vec3& wi) const;
     /// `u` picks both a lobe and a direction, which keeps its strata. `side` picks reflection or refraction.
-BsdfSample sample(Vec2 u, Float side) const;
+    BsdfSample sample(Vec2 u, Float side) const;
 
     const Weights& weights() const { return weights_; }
     /// What the coat lets through.

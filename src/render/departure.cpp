@@ -153,9 +153,10 @@ private:
             play_roulette(path.progress.throughput * sample.weight * select(enters, square(outer_ior()), 1),
                           roulette_threshold, [&] { return place_.random(Decision::Roulette).x; });
         const Bool leaves = boundary_ ? boundary_->ends_a_walk() : false;
-const Bool crossed_a_pore = leaves & vertex_.inside.has_surfaced & (vertex_.inside.steps < steps_through_pores);
-path.inside.has_surfaced = leaves | (enters & vertex_.inside.has_surfaced);
-path.progress.bounces = path.progress.bounces + select(enters | crossed_a_pore, Int(0), 1);
+        const Bool crossed_a_pore =
+            leaves & vertex_.inside.has_surfaced & (vertex_.inside.steps < steps_through_pores);
+        path.inside.has_surfaced = leaves | (enters & vertex_.inside.has_surfaced);
+        path.progress.bounces = path.progress.bounces + select(enters | crossed_a_pore, Int(0), 1);
         return path;
     }
 

@@ -82,9 +82,9 @@ struct Inside {
     std::array<Int, 4> keys;
     optics::Medium medium;
     /// Since the last bounce: collisions, and surfaces passed.
-Int steps;
-/// The last bounce was the way out of a subsurface.
-Bool has_surfaced;
+    Int steps;
+    /// The last bounce was the way out of a subsurface.
+    Bool has_surfaced;
 };
 
 /// All that a path needs in a scene with no media.

@@ -31,12 +31,14 @@ Boundary::Boundary(const Inside& inside, Int key, const optics::Material& materi
 }
 
 Inside Boundary::without() const {
-    return {others_, select(was_within_ & !is_hidden_, outer_.medium, inside_.medium), inside_.steps, inside_.has_surfaced};
+    return {others_, select(was_within_ & !is_hidden_, outer_.medium, inside_.medium), inside_.steps,
+            inside_.has_surfaced};
 }
 
 Inside Boundary::within(Bool as_subsurface) const {
     Inside result{.medium = select(is_hidden_, inside_.medium, material_.medium(as_subsurface)),
-                  .steps = inside_.steps, .has_surfaced = inside_.has_surfaced};
+                  .steps = inside_.steps,
+                  .has_surfaced = inside_.has_surfaced};
     Int sinking = key_ + select(as_subsurface, Int(1), 0);
     for (size_t i = 0; i < others_.size(); ++i) {
         result.keys[i] = unsigned_max(others_[i], sinking);

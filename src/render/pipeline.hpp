@@ -1,8 +1,8 @@
 // A scene on a device: its kernels, and the tables that they read. All threads share one.
 #pragma once
 
-#include "render/tables.hpp"
 #include "device/device.hpp"
+#include "render/tables.hpp"
 
 namespace isolume::render {
 

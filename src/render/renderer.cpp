@@ -116,6 +116,9 @@ void render_on_gpu(const Pipeline& pipeline, Rendering& rendering, const OnSampl
                 static_cast<double>(slots) * (std::chrono::duration<double>(gpu_batch_time) / (end - start));
             batch_slots =
                 std::min(static_cast<uint64_t>(fitting), 16 * std::max(slots, uint64_t{pipeline.capacity}));
+            // A batch of walks ends with thousands of thin waves, which a smaller one would not shorten.
+            if (pipeline.features.has_media)
+                batch_slots = std::max<uint64_t>(8 * batch_slots, pipeline.capacity);
             if (end < next_copy && wavefront.tile().samples_done < spp)
                 continue;
             wavefront.copy_out(rendering.planes);

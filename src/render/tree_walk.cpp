@@ -31,8 +31,8 @@ void TreeWalk::note_hit(Bool is_there, Float distance, Int which) {
     primitive = select(is_nearer, which, primitive);
 }
 
-device::Stepped<TreeWalk> advance(const TreeWalk& walk, const TreeNode& node, const std::array<Bool, 2>& is_open,
-                                            uint32_t capacity) {
+device::Stepped<TreeWalk> advance(const TreeWalk& walk, const TreeNode& node,
+                                  const std::array<Bool, 2>& is_open, uint32_t capacity) {
     require(std::has_single_bit(capacity), "the capacity is a power of two");
     const std::array<Vec2, 2> within = walk.spans(node);
     std::array<Bool, 2> enters;

@@ -10,7 +10,7 @@ namespace {
 using namespace staged;
 
 /// The host waits for a GPU only when it looks at a queue, to top it up or to see that it is empty.
-constexpr uint32_t gpu_waves_per_look = 4;
+constexpr uint32_t gpu_waves_per_look = 4, gpu_waves_per_look_in_a_tail = 16;
 /// One lane adds up a pixel's samples, and cannot be interrupted.
 constexpr uint32_t max_samples_in_a_batch = 4096;
 
@@ -125,7 +125,10 @@ void Wavefront::run_waves(Batch batch, uint32_t slots) {
         pipeline_.device.launch(*pipeline_.start_paths, arguments(), count);
         if (pipeline_.features.mode == scene::Mode::Steps)
             buffers_[buffers::steps.slot]->clear(count);
-        for (uint32_t wave = 0; wave < waves_per_look; ++wave)
+        const bool is_gpu_in_a_tail =
+            waves_per_look > 1 && pipeline_.scatter_in_media && count == 0 && going < pipeline_.capacity / 64;
+        for (uint32_t wave = 0; wave < (is_gpu_in_a_tail ? gpu_waves_per_look_in_a_tail : waves_per_look);
+             ++wave)
             run_wave();
         check_for_overruns();
     }

@@ -2,7 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/files.hpp"
-#include "triangles/ply_check.hpp"
+#include "triangles/completeness.hpp"
 
 #include <assimp/Importer.hpp>
 #include <assimp/config.h>
@@ -155,6 +155,8 @@ Mesh read_mesh(const fs::path& path, const ReadOptions& options) {
         throw Error({path.string()}, "unknown mesh format: the name must end in .obj, .ply, .gltf or .glb");
     if (const std::string content = read_file(path, max_file_size); extension == ".ply")
         check_ply(content, path);
+    else if (extension == ".obj")
+        check_obj(content, path);
     Assimp::Importer importer;
     importer.SetPropertyFloat(AI_CONFIG_PP_GSN_MAX_SMOOTHING_ANGLE, static_cast<float>(options.smooth_angle));
     const aiScene* scene = importer.ReadFile(path, aiProcess_ValidateDataStructure | aiProcess_Triangulate |

@@ -30,6 +30,11 @@ Still render_text(const std::string& toml, const std::string& shader, const std:
                   Options options) {
     const Folder folder;
     folder.write("a.glsl", shader);
+    return render_in(folder, toml, overrides, std::move(options));
+}
+
+Still render_in(const Folder& folder, const std::string& toml, const std::vector<std::string>& overrides,
+                Options options) {
     options.device = tests_a_gpu() ? DeviceChoice::Gpu : options.device;
     options.threads = options.threads == 0 ? 2 : options.threads;
     return render_still(scene::load_scene(folder.write("a.toml", toml), overrides), {}, options);
@@ -42,6 +47,13 @@ std::string error_of(const std::function<void()>& job) {
         return error.what();
     }
     return "no error";
+}
+
+std::vector<double> mean_color(const image::Image& image) {
+    std::vector<double> sums(image.channels());
+    for (size_t i = 0; i < image.values.size(); ++i)
+        sums[i % sums.size()] += static_cast<double>(image.values[i]) / image.width / image.height;
+    return sums;
 }
 
 double mean(const image::Image& image) {

@@ -24,9 +24,15 @@ Still render_text(const std::string& toml, const std::string& shader = {},
                   const std::vector<std::string>& overrides = {},
                   Options options = {.device = DeviceChoice::Cpu, .cache = {}});
 
+/// The same, beside other files.
+Still render_in(const Folder& folder, const std::string& toml, const std::vector<std::string>& overrides = {},
+                Options options = {.device = DeviceChoice::Cpu, .cache = {}});
+
 /// The message of the `Error` that the job throws, or "no error".
 std::string error_of(const std::function<void()>& job);
 
 double mean(const image::Image& image);
+/// Of each channel.
+std::vector<double> mean_color(const image::Image& image);
 
 } // namespace isolume::test

@@ -1,4 +1,4 @@
-#include "triangles/ply_check.hpp"
+#include "triangles/completeness.hpp"
 
 #include "base/error.hpp"
 
@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <charconv>
 #include <map>
+#include <ranges>
 #include <spanstream>
 #include <vector>
 
@@ -106,6 +107,18 @@ void check_ply(std::string_view content, const std::string& name) {
                     {name},
                     fmt::format("the file is cut short: it ends after {} of the {} of '{}' that it declares",
                                 done, element.count, element.name));
+}
+
+void check_obj(std::string_view content, const std::string& name) {
+    std::ispanstream line(content.substr(content.rfind('\n') + 1));
+    const auto words = std::views::istream<std::string>(line) |
+                       std::views::take_while([](const std::string& word) { return word[0] != '#'; }) |
+                       std::ranges::to<std::vector>();
+    if (words.empty() || (words[0] != "v" && words[0] != "f"))
+        return;
+    if (words.size() < 4 || words.back().ends_with('/') ||
+        std::ranges::count(words.back(), '/') != std::ranges::count(words[1], '/'))
+        throw Error({name}, "the file is cut short: its last line is not whole");
 }
 
 } // namespace isolume::triangles
