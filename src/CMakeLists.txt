@@ -45,7 +45,7 @@ if(OpenImageDenoise_FOUND)
   target_link_libraries(isolume_image PRIVATE OpenImageDenoise)
   target_compile_definitions(isolume_image PRIVATE ISOLUME_HAS_DENOISER)
 endif()
-add_room(triangles USES image LINKS assimp::assimp)
+add_room(triangles USES image LINKS assimp::assimp TBB::tbb)
 add_room(scene USES image LINKS tomlplusplus::tomlplusplus)
 add_room(optics USES staged scene LINKS TBB::tbb)
 

@@ -135,6 +135,15 @@ TEST_F(Meshes, NormalsAreSmoothAndFollowTheTransform) {
         }
 }
 
+TEST_F(Meshes, SharpEdgesStaySharpWhereFacesShareTheirCorners) {
+    const std::string roof = "ply\nformat ascii 1.0\nelement vertex 4\nproperty float x\nproperty float "
+                             "y\nproperty float z\nelement face 2\n"
+                             "property list uchar int vertex_indices\nend_header\n0 -3 0\n0 3 0\n-3 0 -4\n3 0 "
+                             "-4\n3 0 1 2\n3 1 0 3\n";
+    EXPECT_THAT(at(render("a.ply", roof, {"render.mode=normal"}), 4, 4), is_near({0.8, 0, 0.6}, 1e-5));
+    EXPECT_LT(at(render("a.ply", roof, {"render.mode=normal", "objects.0.smooth_angle=120"}), 4, 4)[0], 0.1);
+}
+
 TEST_F(Meshes, NoLightLeaksInOrIsLost) {
     const auto radiance = [&](const std::string& material, const std::string& position) {
         return mean(
@@ -170,6 +179,18 @@ objects = [{{ {} }}, {{ {}, transform.translate = [0, 0, 2] }}])",
     EXPECT_EQ(lit(mesh, field), 0);
     EXPECT_EQ(lit(field, mesh), 0);
     EXPECT_GT(lit(mesh, "type = 'sphere', center = [9, 0, 0]"), 0.2);
+}
+
+TEST(MeshFiles, TextAsEditorsSaveItReadsTheSame) {
+    const Folder folder;
+    folder.write("a.mtl", "\xef\xbb\xbfKd 1 1 1\r\nnewmtl paint\r\n\tKd 0.5 0 0");
+    const std::string obj =
+        "\xef\xbb\xbfv 0 0 0\r\n  v 1 0 0\r\nv 0 1 0\r\nmtllib a.mtl\r\nusemtl paint\r\n\tf\t1 2 3";
+    EXPECT_EQ(triangles::read_mesh(folder.write("A.OBJ", obj)).at(0).base_color, (triangles::Point{0.5, 0, 0}));
+    std::string warning;
+    triangles::read_mesh(folder.write("b.obj", std::string("mtllib lost.mtl\n") + quad_obj),
+                         {.on_warning = [&](std::string text) { warning = std::move(text); }});
+    EXPECT_THAT(warning, HasSubstr("lost.mtl"));
 }
 
 TEST(MeshFiles, BrokenOnesAreNamedWithTheCause) {

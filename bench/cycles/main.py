@@ -31,9 +31,8 @@ def agree(name: str, renderers: list[Renderer], picture: Path) -> bool:
         means.append(theirs.read_picture(picture).reshape(BLOCKS, 8, BLOCKS, 8, 3).mean((1, 3)))
     ratios = (means[0] / means[1] - 1).ravel()
     worst = float(ratios[np.abs(ratios).argmax()])
-    report(
-        f"{name:16} worst block and channel {worst:+.1%}, whole picture {means[0].mean() / means[1].mean() - 1:+.2%}"
-    )
+    whole = means[0].mean() / means[1].mean() - 1
+    report(f"{name:16} worst block and channel {worst:+.1%}, whole picture {whole:+.2%}")
     return abs(worst) <= scenes.SCENES[name].tolerance
 
 

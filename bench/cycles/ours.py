@@ -3,12 +3,13 @@
 import json
 import subprocess
 import time
+from collections.abc import Mapping
 from pathlib import Path
 
 import scenes
 
 
-def inline(table: scenes.Material | scenes.Light) -> str:
+def inline(table: Mapping[str, object]) -> str:
     return "{ " + ", ".join(f"{key} = {json.dumps(value)}" for key, value in table.items()) + " }"
 
 
@@ -16,8 +17,9 @@ def write_scene(scene: scenes.Scene, folder: Path) -> Path:
     (folder / "ball.glsl").write_text(f"float map(vec3 p) {{ return length(p - vec3{scenes.BALL}) - 1.0; }}")
     # This turn takes a panorama's middle to +x and its top to +z, as Blender has them.
     world = "image = 'sky.exr', rotate = [90, 0, -90]" if scene.has_panorama else f"color = {scenes.SKY}"
+    camera = {"position": scenes.CAMERA, "look_at": scenes.TARGET, "up": (0, 0, 1), "fov": scenes.FOV}
     text = f"""
-        camera = {inline({"position": scenes.CAMERA, "look_at": scenes.TARGET, "up": (0, 0, 1), "fov": scenes.FOV})}
+        camera = {inline(camera)}
         render.max_bounces = {scenes.BOUNCES}
         world = {{ {world} }}
         lights = [{", ".join(map(inline, scene.lights))}]

@@ -25,7 +25,7 @@ void apply_texture(const scene::Mesh& object, triangles::Mesh& mesh, Texture& te
 
 } // namespace
 
-std::vector<triangles::Mesh> load_meshes(const scene::Scene& scene) {
+std::vector<triangles::Mesh> load_meshes(const scene::Scene& scene, std::vector<std::string>& warnings) {
     std::vector<triangles::Mesh> meshes;
     std::map<std::tuple<std::filesystem::path, double, bool>, triangles::Mesh> files;
     std::map<std::filesystem::path, Texture> textures;
@@ -34,7 +34,10 @@ std::vector<triangles::Mesh> load_meshes(const scene::Scene& scene) {
         const bool keeps_colors = !object.material.is_given("base_color") && object.texture.empty();
         triangles::Mesh& known = files[{object.file, object.smooth_angle, keeps_colors}];
         if (known.empty())
-            known = triangles::read_mesh(object.file, {object.smooth_angle, keeps_colors});
+            known =
+                triangles::read_mesh(object.file, {object.smooth_angle, keeps_colors, [&](std::string warning) {
+                                                       warnings.push_back(std::move(warning));
+                                                   }});
         for (triangles::Part& part : meshes.emplace_back(known)) {
             part.has_colors &= keeps_colors;
             count += part.triangles.size();

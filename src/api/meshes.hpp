@@ -7,6 +7,6 @@
 namespace isolume {
 
 /// One for each of the scene's.
-std::vector<triangles::Mesh> load_meshes(const scene::Scene& scene);
+std::vector<triangles::Mesh> load_meshes(const scene::Scene& scene, std::vector<std::string>& warnings);
 
 } // namespace isolume

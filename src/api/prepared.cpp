@@ -68,7 +68,7 @@ PreparedScene::PreparedScene(scene::Scene source, const Options& options) : scen
                             field::Thickness{subject.threshold.width, subject.threshold.angle});
     }
     painters = make_painters(scene, shaders, subjects, screen);
-    meshes = load_meshes(scene);
+    meshes = load_meshes(scene, warnings);
     if (scene.world && !scene.world->image.empty())
         panorama = image::read_radiance(scene.world->image);
     std::vector<scene::Corners> mesh_boxes;

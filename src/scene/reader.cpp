@@ -286,11 +286,13 @@ toml::table parse_scene(const fs::path& path) {
     }
 }
 
-toml::table scene_of_shader(const fs::path& path) {
+toml::table scene_of_one_file(const fs::path& path) {
     if (std::error_code error; !fs::is_regular_file(path, error))
         throw Error({path.string()}, fs::exists(path, error) ? "this is not a file" : "there is no such file");
-    return toml::table{
-        {"objects", toml::array{toml::table{{"type", "field"}, {"file", path.filename().string()}}}}};
+    const bool is_mesh =
+        std::ranges::contains(std::array{".obj", ".ply", ".gltf", ".glb"}, lower_case_extension(path));
+    return toml::table{{"objects", toml::array{toml::table{{"type", is_mesh ? "mesh" : "field"},
+                                                           {"file", path.filename().string()}}}}};
 }
 
 } // namespace
@@ -303,7 +305,7 @@ const std::map<std::string, Mode>& mode_names() {
 }
 
 Scene load_scene(const fs::path& path, const std::vector<std::string>& overrides) {
-    toml::table document = lower_case_extension(path) == ".toml" ? parse_scene(path) : scene_of_shader(path);
+    toml::table document = lower_case_extension(path) == ".toml" ? parse_scene(path) : scene_of_one_file(path);
     for (const std::string& assignment : overrides)
         apply_override(document, assignment);
     return Reader(path.parent_path()).read(document);

@@ -3,9 +3,10 @@
 #include "base/error.hpp"
 #include "base/files.hpp"
 #include "triangles/completeness.hpp"
+#include "triangles/files.hpp"
+#include "triangles/normals.hpp"
 
 #include <assimp/Importer.hpp>
-#include <assimp/config.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
 #include <fmt/format.h>
@@ -20,7 +21,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr size_t max_file_size = size_t{2} << 30;
 constexpr size_t max_texels = size_t{1} << 29;
 
 Point to_point(const aiVector3D& v) { return {v.x, v.y, v.z}; }
@@ -55,6 +55,7 @@ public:
                 read_material(*scene_.mMaterials[material], mesh.emplace_back(std::move(part)));
         if (mesh.empty())
             refuse("the file has no faces, or is cut short before them");
+        add_smooth_normals(mesh, options_.smooth_angle);
         return mesh;
     }
 
@@ -94,7 +95,7 @@ private:
                                 (is_gltf() && &material == scene_.mMaterials[scene_.mNumMaterials - 1]);
         aiString file;
         std::array<aiTextureMapMode, 3> modes{};
-        if (options_.wants_textures && part.has_uv &&
+        if (options_.wants_colors && part.has_uv &&
             material.GetTexture(aiTextureType_DIFFUSE, 0, &file, nullptr, nullptr, nullptr, nullptr,
                                 modes.data()) == aiReturn_SUCCESS) {
             part.texture = texture(file.C_Str());
@@ -153,17 +154,26 @@ Mesh read_mesh(const fs::path& path, const ReadOptions& options) {
     const std::string extension = lower_case_extension(path);
     if (!std::ranges::contains(std::array{".obj", ".ply", ".gltf", ".glb"}, extension))
         throw Error({path.string()}, "unknown mesh format: the name must end in .obj, .ply, .gltf or .glb");
-    if (const std::string content = read_file(path, max_file_size); extension == ".ply")
-        check_ply(content, path);
-    else if (extension == ".obj")
-        check_obj(content, path);
     Assimp::Importer importer;
-    importer.SetPropertyFloat(AI_CONFIG_PP_GSN_MAX_SMOOTHING_ANGLE, static_cast<float>(options.smooth_angle));
-    const aiScene* scene = importer.ReadFile(path, aiProcess_ValidateDataStructure | aiProcess_Triangulate |
-                                                       aiProcess_GenSmoothNormals);
-    if (scene == nullptr)
+    auto* files = new Files;
+    importer.SetIOHandler(files);
+    if (extension == ".ply")
+        check_ply(files->content(path), path);
+    else if (extension == ".obj")
+        check_obj(files->content(path), path);
+    else
+        files->content(path);
+
+    const aiScene* scene = importer.ReadFile(path, aiProcess_ValidateDataStructure | aiProcess_Triangulate);
+    if (scene == nullptr) {
+        const std::string_view cause = importer.GetErrorString();
         throw Error({path.string()},
-                    fmt::format("the mesh is damaged or cut short: {}", importer.GetErrorString()));
+                    fmt::format("the mesh is damaged or cut short: {}",
+                                cause.contains("mNumMeshes is 0") ? "no face was found" : cause));
+    }
+    if (!files->missing.empty() && options.wants_colors && options.on_warning)
+        options.on_warning(fmt::format("{}: there is no file '{}', so the mesh may lack its colours",
+                                       path.string(), files->missing[0]));
     return Converter(*scene, path, options).run();
 }
 

@@ -3,6 +3,8 @@
 
 #include "triangles/mesh.hpp"
 
+#include <functional>
+
 namespace isolume::triangles {
 
 inline constexpr size_t max_triangles = 16'000'000;
@@ -10,7 +12,8 @@ inline constexpr size_t max_triangles = 16'000'000;
 struct ReadOptions {
     /// Where the file has no normals, faces that meet at less than this many degrees are shaded as one.
     double smooth_angle = 40;
-    bool wants_textures = true;
+    bool wants_colors = true;
+    std::function<void(std::string)> on_warning;
 };
 
 /// With the file's own transforms applied. It has at least one triangle.
