@@ -55,6 +55,15 @@ lights = [{ type = "sun", direction = [0, 1, 0], irradiance = 250 }])",
         is_near({once(0.1), once(0.3), once(0.9)}, 6e-4));
 }
 
+TEST(Media, FogGlowsAroundALampAsTheIntegralSays) {
+    // In thin fog, I / (4 pi) times the scattering times the integral of 1 / r^2, which is an angle over the
+    // gap.
+    EXPECT_NEAR(color(R"(fog = { density = 1e-3, bounds = [[-9, -9, -2], [9, 9, 3]] }
+lights = [{ type = "point", position = [0, 0.1, 0], intensity = 100 }])",
+                      {"render.spp=16", "camera.fov=0.01"})[0],
+                100 / (4 * pi) * 1e-3 * (std::atan(20) + std::atan(30)) / 0.1, 2e-3);
+}
+
 TEST(Media, DeepFogReflectsWhatChandrasekharSays) {
     // Head on, 1 - H(1) sqrt(1 - albedo), with H from his table for isotropic scattering.
     EXPECT_THAT(

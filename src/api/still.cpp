@@ -112,7 +112,8 @@ image::Image trace_centers(device::Device& device, const render::Tables& tables,
     return std::move(rendering.planes[0]);
 }
 
-void finish(Still& still, render::Planes planes, const scene::Settings& settings) {
+void finish(Still& still, render::Planes planes, const scene::Scene& scene) {
+const scene::Settings& settings = scene.render;
     using enum render::FilmPlane;
     const auto plane = [&](render::FilmPlane which) -> image::Image& {
         return planes[std::to_underlying(which)];
@@ -129,7 +130,8 @@ void finish(Still& still, render::Planes planes, const scene::Settings& settings
     }
     if (settings.is_transparent) {
         still.layers.alpha = std::move(plane(Alpha));
-        for (size_t i = 0; settings.denoises && i < still.image.values.size(); ++i)
+        // The denoiser smears light past the outline. Thin fog has light where no sample was stopped.
+for (size_t i = 0; settings.denoises && !scene.fog && i < still.image.values.size(); ++i)
             still.image.values[i] *= still.layers.alpha.values[i / 3] > 0 ? 1 : 0;
     }
     if (settings.has_layers) {
@@ -171,7 +173,7 @@ Still trace(const scene::Scene& scene, const Paths& outputs, const Options& opti
     still.nan_samples = sampling.count(render::Event::NanSample);
     still.unfinished_rays = sampling.count(render::Event::RanOutOfSteps);
     still.warnings.append_range(warnings_for(prepared, sampling));
-    finish(still, std::move(sampling.picture()), settings);
+    finish(still, std::move(sampling.picture()), scene);
     return still;
 }
 

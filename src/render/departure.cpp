@@ -188,25 +188,14 @@ Departure depart(const Features& features, const Vertex& vertex) {
     return Scattering(features, vertex).depart();
 }
 
-Departure depart_from_collision(const Features& features, const Collision& collision) {
+Path depart_from_collision(const Features& features, const Collision& collision) {
     const auto& [point, direction, progress, inside] = collision;
     const Place place(features, progress.slot, progress.bounces, inside.steps);
     const Solid solid = buffers::solids.load(inside.keys[0]);
     const optics::Phase phase{inside.medium.anisotropy};
-    const Int source = select(is_subsurface(inside.keys[0]), walking_in(solid.object), Int(no_object));
     const Bool aims = features.has_lit_media ? solid.is_lit : false;
-
-    const auto towards_a_light = [&] {
-        const Aim aim = aim_at_a_light(features, place, point);
-        const Ray ray{point, aim.light.direction, aim.light.distance, no_object, source};
-        const Float density = phase.density(dot(direction, ray.direction));
-        return Shadow{ray,
-                      progress.throughput * aim.light.weight * transmittance(inside, ray) *
-                          (density * aim.share(density)),
-                      progress.slot};
-    };
     const Vec3 onwards = phase.sample(direction, place.plain_random(Decision::Direction));
-    Path path{{{.origin = point, .direction = onwards, .source = source},
+    Path path{{{.origin = point, .direction = onwards, .source = source_within(inside, solid)},
                progress,
                select(aims, phase.density(dot(direction, onwards)), infinity)},
               inside};
@@ -215,8 +204,29 @@ Departure depart_from_collision(const Features& features, const Collision& colli
     path.inside.steps = inside.steps + 1;
     path.inside.medium = select(inside.steps < exact_steps, inside.medium,
                                 inside.medium.coarsened(std::exp2(1 / steps_to_double)));
-    return {choose(aims, towards_a_light, [] { return Shadow{}; }),
-            set_off(path, place.plain_random(Decision::Flight))};
+    return set_off(path, place.plain_random(Decision::Flight));
+}
+
+Shadow aim_from_the_medium(const Features& features, const Path& path) {
+    const Inside& inside = path.inside;
+    const Solid solid = buffers::solids.load(inside.keys[0]);
+    const Vec2 stretch{path.span.x, min(path.span.y, path.ray.distance)};
+    const auto shadow = [&] {
+        const auto [distance, aim] = aim_from_a_stretch(
+            features, Place(features, path.progress.slot, path.progress.bounces, inside.steps), path.ray,
+            stretch);
+        const Ray ray{path.ray.origin + path.ray.direction * distance, aim.light.direction, aim.light.distance,
+                      no_object, source_within(inside, solid)};
+        const Float phase =
+            optics::Phase{inside.medium.anisotropy}.density(dot(path.ray.direction, ray.direction));
+        const Vec3 scattered =
+            path.progress.throughput * weight_of_flight(path, distance, false) * inside.medium.scattering;
+        return Shadow{ray,
+                      scattered * aim.light.weight * transmittance(inside, ray) * (phase * aim.share(phase)),
+                      path.progress.slot};
+    };
+    return choose(solid.is_lit & (stretch.x < stretch.y) & has_light(inside.medium.scattering), shadow,
+                  [] { return Shadow{}; });
 }
 
 } // namespace isolume::render

@@ -25,6 +25,7 @@ struct Features {
         Features result = *this;
         result.mode = other;
         result.has_media &= other == scene::Mode::Path;
+        result.has_lit_media &= result.has_media;
         if (!result.carries_light())
             result = {.mode = other,
                       .projection = projection,

@@ -26,4 +26,13 @@ struct Aim {
 
 Aim aim_at_a_light(const Features& features, const Place& place, const Vec3& from);
 
+/// A point on a stretch of a ray, and an aim from there. Its weight is also over the point's density.
+struct AimOnTheWay {
+    Float distance;
+    Aim aim;
+};
+
+AimOnTheWay aim_from_a_stretch(const Features& features, const Place& place, const Ray& ray,
+                               const Vec2& stretch);
+
 } // namespace isolume::render

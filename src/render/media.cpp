@@ -59,6 +59,10 @@ Vec3 weight_of_flight(const Path& path, Float distance, Bool collides) {
     return path.inside.medium.weight(path.progress.throughput, way_within(path.span, distance), collides);
 }
 
+Int source_within(const Inside& inside, const Solid& solid) {
+    return select(is_subsurface(inside.keys[0]), walking_in(solid.object), Int(no_object));
+}
+
 Vec3 transmittance(const Inside& inside, const Ray& ray) {
     return inside.medium.transmittance(
         way_within(span_in(buffers::solids.load(inside.keys[0]), ray), ray.distance));

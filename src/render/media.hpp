@@ -39,6 +39,9 @@ Path set_off(Path path, const Vec2& u);
 /// For a path from `set_off` that has come so far.
 Vec3 weight_of_flight(const Path& path, Float distance, Bool collides);
 
+/// For a ray that starts in the medium.
+Int source_within(const Inside& inside, const Solid& solid);
+
 /// Along a shadow ray.
 Vec3 transmittance(const Inside& inside, const Ray& ray);
 

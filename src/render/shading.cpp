@@ -33,9 +33,12 @@ Vec3 geometric_sample(const Features& features, Int item, const Path& path) {
     }
 }
 
-void send(const Features& features, const Departure& departure) {
-    branch(has_light(departure.shadow.radiance), [&] { queues::shadows.push(departure.shadow); });
-    branch(has_light(departure.path.progress.throughput), [&] { features.paths().push(departure.path); });
+template <Record T> void push_if_lit(QueueRef<T> queue, const T& record, const Vec3& light) {
+    branch(has_light(light), [&] { queue.push(record); });
+}
+void send(const Shadow& shadow) { push_if_lit(queues::shadows, shadow, shadow.radiance); }
+void send(const Features& features, const Path& path) {
+    push_if_lit(features.paths(), path, path.progress.throughput);
 }
 
 } // namespace
@@ -58,6 +61,8 @@ device::Program end_segments(const Features& features) {
         const Arrival arrival = arrive(features, path, buffers::surfaces.load(item), item);
         const Vertex& vertex = arrival.vertex;
         add_light(features, path.progress.slot, arrival.light);
+        if (features.has_lit_media)
+            send(aim_from_the_medium(features, path));
         branch(arrival.goes_on, [&] { features.vertices().push(vertex); });
         branch(arrival.collides, [&] {
             queues::collisions.push({vertex.point, vertex.direction, vertex.progress, vertex.inside});
@@ -68,10 +73,13 @@ device::Program end_segments(const Features& features) {
 device::Program scatter(const Features& features) {
     return device::map("scatter", [&](Int item) {
         const Vertex vertex = features.vertices().load(item);
-        if (features.mode == Mode::Lambert)
+        if (features.mode == Mode::Lambert) {
             add_light(features, vertex.progress.slot, unshadowed_light(features, vertex));
-        else
-            send(features, depart(features, vertex));
+            return;
+        }
+        const auto [shadow, path] = depart(features, vertex);
+        send(shadow);
+        send(features, path);
     });
 }
 

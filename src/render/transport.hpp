@@ -37,6 +37,9 @@ struct Departure {
 };
 
 Departure depart(const Features& features, const Vertex& vertex);
-Departure depart_from_collision(const Features& features, const Collision& collision);
+Path depart_from_collision(const Features& features, const Collision& collision);
+
+/// For the light that a medium scatters into a traced ray, anywhere along it.
+Shadow aim_from_the_medium(const Features& features, const Path& path);
 
 } // namespace isolume::render

@@ -19,8 +19,9 @@ std::array<Vec2, 2> TreeWalk::spans(const TreeNode& node) const {
     for (const size_t side : {0, 1}) {
         const Vec3 middle = (node[side].center - origin) * inverse;
         const Vec3 reach = node[side].half_size * abs(inverse);
-        result[side] = {max(max_component(middle - reach), 0),
-                        min_component(middle + reach) * (1 + 8 * unit_roundoff)};
+        const Vec3 near = middle - reach;
+const Vec3 far = middle + reach;
+result[side] = {at_least(at_least(near.x, near.y), at_least(near.z, 0)), at_most(at_most(far.x, far.y), far.z) * (1 + 8 * unit_roundoff)};
     }
     return result;
 }
@@ -37,7 +38,7 @@ device::Stepped<TreeWalk> advance(const TreeWalk& walk, const TreeNode& node,
     const std::array<Vec2, 2> within = walk.spans(node);
     std::array<Bool, 2> enters;
     for (const size_t side : {0, 1})
-        enters[side] = is_open[side] & (within[side].x <= min(within[side].y, walk.nearest));
+        enters[side] = is_open[side] & (within[side].x <= at_most(within[side].y, walk.nearest));
     const Bool second_first = enters[1] & ((within[1].x < within[0].x) | !enters[0]);
     const Bool pushes = enters[0] & enters[1];
     const Bool descends = enters[0] | enters[1];

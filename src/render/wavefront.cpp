@@ -137,14 +137,20 @@ void Wavefront::run_waves(Batch batch, uint32_t slots) {
 void Wavefront::run_wave() {
     trace(queues::paths, false);
     consume(queues::paths, *pipeline_.end_segments);
+    // Apart from those of surfaces, since two rays in one launch must not add to the same sample.
+    if (pipeline_.features.has_lit_media)
+        trace_shadows();
     if (pipeline_.scatter)
         consume(queues::vertices, *pipeline_.scatter);
     if (pipeline_.scatter_in_media)
         consume(queues::collisions.slot, *pipeline_.scatter_in_media);
-    if (pipeline_.add_direct_light) {
-        trace(queues::shadows.slot, true);
-        consume(queues::shadows.slot, *pipeline_.add_direct_light);
-    }
+    if (pipeline_.add_direct_light)
+        trace_shadows();
+}
+
+void Wavefront::trace_shadows() {
+    trace(queues::shadows.slot, true);
+    consume(queues::shadows.slot, *pipeline_.add_direct_light);
 }
 
 void Wavefront::set_batch(const Batch& batch) {

@@ -40,6 +40,7 @@ public:
 private:
     void run_waves(Batch batch, uint32_t slots);
     void run_wave();
+    void trace_shadows();
     void set_batch(const Batch& batch);
     void trace(uint32_t queue, bool any_hit);
     device::Arguments arguments() const { return {uniforms_, buffers_, queues_}; }
