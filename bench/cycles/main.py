@@ -25,9 +25,11 @@ def report(line: str) -> None:
 
 def agree(name: str, renderers: list[Renderer], picture: Path) -> bool:
     side = 8 * BLOCKS
+    # Caustics are noisy.
+    effort = 4 if "transmission" in scenes.SCENES[name].material else 1
     means = []
-    for render, spp in zip(renderers, (4096, 1024), strict=True):
-        render(picture, side, spp, 1)
+    for render, spp in zip(renderers, (1024, 512), strict=True):
+        render(picture, side, effort * spp, 1)
         means.append(theirs.read_picture(picture).reshape(BLOCKS, 8, BLOCKS, 8, 3).mean((1, 3)))
     ratios = (means[0] / means[1] - 1).ravel()
     worst = float(ratios[np.abs(ratios).argmax()])
@@ -37,7 +39,7 @@ def agree(name: str, renderers: list[Renderer], picture: Path) -> bool:
 
 
 def time_equal_noise(name: str, renderers: list[Renderer], picture: Path) -> bool:
-    side, spp = 480, 64
+    side, spp = 360, 64
     seconds, variances = [], []
     for render in renderers:
         # This fills caches and builds trees, so that the runs which count do not.

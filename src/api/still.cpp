@@ -113,7 +113,7 @@ image::Image trace_centers(device::Device& device, const render::Tables& tables,
 }
 
 void finish(Still& still, render::Planes planes, const scene::Scene& scene) {
-const scene::Settings& settings = scene.render;
+    const scene::Settings& settings = scene.render;
     using enum render::FilmPlane;
     const auto plane = [&](render::FilmPlane which) -> image::Image& {
         return planes[std::to_underlying(which)];
@@ -131,7 +131,7 @@ const scene::Settings& settings = scene.render;
     if (settings.is_transparent) {
         still.layers.alpha = std::move(plane(Alpha));
         // The denoiser smears light past the outline. Thin fog has light where no sample was stopped.
-for (size_t i = 0; settings.denoises && !scene.fog && i < still.image.values.size(); ++i)
+        for (size_t i = 0; settings.denoises && !scene.fog && i < still.image.values.size(); ++i)
             still.image.values[i] *= still.layers.alpha.values[i / 3] > 0 ? 1 : 0;
     }
     if (settings.has_layers) {

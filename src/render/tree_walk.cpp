@@ -20,8 +20,9 @@ std::array<Vec2, 2> TreeWalk::spans(const TreeNode& node) const {
         const Vec3 middle = (node[side].center - origin) * inverse;
         const Vec3 reach = node[side].half_size * abs(inverse);
         const Vec3 near = middle - reach;
-const Vec3 far = middle + reach;
-result[side] = {at_least(at_least(near.x, near.y), at_least(near.z, 0)), at_most(at_most(far.x, far.y), far.z) * (1 + 8 * unit_roundoff)};
+        const Vec3 far = middle + reach;
+        result[side] = {at_least(at_least(near.x, near.y), at_least(near.z, 0)),
+                        at_most(at_most(far.x, far.y), far.z) * (1 + 8 * unit_roundoff)};
     }
     return result;
 }

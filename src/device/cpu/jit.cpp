@@ -6,6 +6,7 @@
 #include "staged/transcendentals.hpp"
 
 #include <fmt/core.h>
+#include <fstream>
 #include <llvm/Config/llvm-config.h>
 #include <llvm/ExecutionEngine/Orc/CompileUtils.h>
 #include <llvm/ExecutionEngine/Orc/LLJIT.h>
@@ -13,6 +14,7 @@
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
+#include <unistd.h>
 
 namespace isolume::device::cpu {
 namespace {
@@ -65,6 +67,14 @@ std::string generate_object(const std::string& name, const ir::Function& body, c
     return check(llvm::orc::SimpleCompiler(*machine)(module))->getBuffer().str();
 }
 
+/// perf looks for the names of generated code in a file of this name.
+void name_for_perf(const std::string& name, EntryPoint entry, size_t most_bytes) {
+    if (std::getenv("ISOLUME_PERF_MAP") !=
+        nullptr) // NOLINT(concurrency-mt-unsafe): nothing sets the environment
+        std::ofstream(fmt::format("/tmp/perf-{}.map", ::getpid()), std::ios::app)
+            << fmt::format("{:x} {:x} {}\n", reinterpret_cast<uintptr_t>(entry), most_bytes, name);
+}
+
 } // namespace
 
 Jit::Jit(Target target, Cache cache) : target_(std::move(target)), cache_(std::move(cache)) {
@@ -97,6 +107,7 @@ EntryPoint Jit::compile(const std::string& name, const ir::Function& body, unsig
         llvm::orc::JITDylib& library = check(linker_->createJITDylib(std::to_string(loaded_.size())));
         check(linker_->addObjectFile(library, llvm::MemoryBuffer::getMemBufferCopy(object)));
         loaded_[key] = check(linker_->lookup(library, name)).toPtr<EntryPoint>();
+        name_for_perf(name, loaded_[key], object.size());
     }
     return loaded_[key];
 }
