@@ -75,6 +75,12 @@ const OpInfo& info(Op op) {
     return table[static_cast<size_t>(op)];
 }
 
+bool contains(const Block& block, Op op) {
+    bool found = false;
+    for_each_instruction(block, [&](const Instruction& instruction) { found |= instruction.op == op; });
+    return found;
+}
+
 size_t code_size(const Block& block) {
     size_t size = 0;
     for_each_instruction(block, [&](const Instruction& instruction) { size += info(instruction.op).cost; });

@@ -182,6 +182,9 @@ template <class Visitor> void for_each_instruction(const Block& block, Visitor&&
     }
 }
 
+/// At any depth.
+bool contains(const Block& block, Op op);
+
 /// The sum of the costs of all instructions, each counted once.
 size_t code_size(const Block& block);
 std::vector<Type> types_of(const Values& values);

@@ -81,9 +81,11 @@ private:
 
 /// A step is one long chain of dependent operations, and independent vectors fill the waits. More of them
 /// also mean more code to compile and more registers to spill.
-unsigned interleave_for_step(const ir::Function& step) {
+unsigned interleave_for_step(const ir::Function& step, const Target& target) {
     const size_t size = code_size(step.body);
-    return size < 500 ? 4 : size < 3000 ? 2 : 1;
+    // Whole records fill 16 registers at once.
+    const bool is_crowded = !target.has_avx512() && contains(step.body, ir::Op::Load);
+    return size < 500 && !is_crowded ? 4 : size < 3000 ? 2 : 1;
 }
 
 class CpuDevice : public Device {
@@ -128,13 +130,15 @@ public:
                 jobs.push_back({program.name + suffix, std::move(body), interleave, &result.entry});
             };
             if (const auto* map = std::get_if<Map>(&program.code)) {
-                add("", map->body, map->is_long ? interleave_for_step(map->body) : 1, kernel->map);
+                add("", map->body, map->is_long ? interleave_for_step(map->body, jit_.target()) : 1,
+                    kernel->map);
             } else {
                 require(std::holds_alternative<Iterate>(program.code), "only GPUs gain from cycles");
                 const auto& iterate = std::get<Iterate>(program.code);
                 Iterate passes = as_passes(iterate);
                 kernel->passes.state_words = static_cast<uint32_t>(iterate.step.body.parameters.size());
-                add("_step", std::move(passes.step), interleave_for_step(iterate.step), kernel->passes.step);
+                add("_step", std::move(passes.step), interleave_for_step(iterate.step, jit_.target()),
+                    kernel->passes.step);
                 add("_finish", std::move(passes.finish), 1, kernel->passes.finish);
                 add("_start", std::move(passes.start), 1, kernel->passes.start);
             }

@@ -19,12 +19,10 @@ constexpr uint32_t finish_size = batch;
 /// Packing costs as much as a cheap step, so several steps share one, at the price of some idle lanes.
 uint32_t steps_per_pass(const ir::Function& step) {
     constexpr double typical_steps = 16;
-    bool has_loop = false;
-    for_each_instruction(step.body,
-                         [&](const ir::Instruction& inner) { has_loop |= inner.op == ir::Op::Loop; });
+
     const auto packing = 8.0 * static_cast<double>(step.body.parameters.size());
     const double best = std::sqrt(typical_steps * packing / static_cast<double>(code_size(step.body) + 1));
-    return has_loop ? 1 : static_cast<uint32_t>(std::clamp(best, 1.0, 6.0));
+    return contains(step.body, ir::Op::Loop) ? 1 : static_cast<uint32_t>(std::clamp(best, 1.0, 6.0));
 }
 
 ir::Values tail(const ir::Values& values, ptrdiff_t first) { return {values.begin() + first, values.end()}; }
