@@ -254,16 +254,17 @@ std::vector<Range> box_coordinates(const Box& box) {
     return coordinates;
 }
 
-std::vector<Range> segment_coordinates(const Vec3& origin, const Vec3& direction, Float from, Float to) {
+std::vector<Range> segment_coordinates(const Vec3& origin, const Vec3& direction, Float from, Float to,
+                                       const Vec3& widths) {
     Box box;
     std::array<Line, 3> lines;
     for (size_t axis = 0; axis < 3; ++axis) {
         const Float first = fma(direction[axis], from, origin[axis]);
         const Float last = fma(direction[axis], to, origin[axis]);
-        box.low[axis] = at_most(first, last);
-        box.high[axis] = at_least(first, last);
+        box.low[axis] = at_most(first, last) - widths[axis];
+        box.high[axis] = at_least(first, last) + widths[axis];
         lines[axis] = {(first + last) * 0.5, (last - first) * 0.5,
-                       at_least(-box.low[axis], box.high[axis]) * (3 * unit_roundoff)};
+                       fma(at_least(-box.low[axis], box.high[axis]), 3 * unit_roundoff, widths[axis])};
     }
     std::vector<Range> coordinates = box_coordinates(box);
     for (size_t axis = 0; axis < 3; ++axis)

@@ -35,8 +35,8 @@ Enclosure enclose(const ir::Function& function, const std::vector<Range>& inputs
                   const std::vector<Constant>& constants);
 
 std::vector<Range> box_coordinates(const staged::Box& box);
-/// Of the points `fma(direction, t, origin)` for t from `from` to `to`.
+/// Of the points `fma(direction, t, origin)` for t from `from` to `to`, and those within `widths` of them.
 std::vector<Range> segment_coordinates(const staged::Vec3& origin, const staged::Vec3& direction, Float from,
-                                       Float to);
+                                       Float to, const staged::Vec3& widths = {});
 
 } // namespace isolume::field

@@ -80,13 +80,14 @@ FieldCode::Start FieldCode::start(const MarchRay& ray) const {
     Course course{field.to_field.point(ray.origin), field.to_field.direction(ray.direction)};
     const Vec2 span = span_in_box(field.bounds, course.origin, course.direction);
     course.end = min(span.y, ray.far);
-    course.side = select(span.x > 0, 1, ray.side);
+    course.side = select((span.x > 0) | (ray.clear > 0), 1, ray.side);
     const Float reach = max(magnitude(ray.origin), magnitude(course.origin) / field.stretch);
     course.resolution = fma(reach, coordinate_resolution, field.least_resolution);
     if (!field_.estimators.empty())
         course.resolution = course.resolution + field.resolution_per_distance * length(ray.origin - field.eye);
-    const Float t = max(span.x, 0);
-    return {course, t, (t < course.end) & (field.bounds.low.x <= field.bounds.high.x), ray.departs & (t == 0)};
+    const Float t = max(span.x, ray.clear);
+    return {course, t, (t < course.end) & (field.bounds.low.x <= field.bounds.high.x), ray.departs & (t == 0),
+            select(ray.clear > 0, ray.gap, 0)};
 }
 
 Float FieldCode::resolution(const Course& course, Float t) const {
@@ -106,16 +107,17 @@ FieldCode::Value FieldCode::value(const Vec3& point) const {
     return unflatten<Value>(call(field_.distance, arguments));
 }
 
-Enclosure FieldCode::range(const Course& course, Float from, Float to) const {
+Enclosure FieldCode::range(const Course& course, Float from, Float to, Float radius, const Vec3& widths) const {
     const ir::Values values = constants();
-    std::vector<Range> inputs = segment_coordinates(course.origin, course.direction, from, to);
+    std::vector<Range> inputs = segment_coordinates(course.origin, course.direction, from, to, widths);
     ir::Values middle = flatten(course.at((from + to) * 0.5));
     std::ranges::copy(values, std::back_inserter(middle));
     auto slope_word = static_cast<uint32_t>(first_word_ + word_count<Numbers> + values.size());
     Bool overran;
     for (const Estimator& estimator : field_.estimators) {
         const auto estimate = unflatten<Value>(call(estimator.function, middle));
-        const Float reach = (to - from) * (0.5 * numbers().stretch * uniform<Float>(slope_word++));
+        const Float reach =
+            fma(radius, 2, to - from) * (0.5 * numbers().stretch * uniform<Float>(slope_word++));
         Range& input = inputs.emplace_back(Range::exactly(estimate.distance));
         input.low = unfused_sub(input.low, reach);
         input.high = unfused_add(input.high, reach);

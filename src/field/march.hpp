@@ -32,6 +32,8 @@ struct MarchRay {
     Float side;
     /// It has just left this field's surface.
     Bool departs;
+    /// It is known to be in empty space this far; and if so, a guess at how much further the surface is.
+    Float clear, gap;
 };
 
 /// The part of a march's state that every marcher has.
@@ -100,6 +102,8 @@ public:
         Course course;
         Float t;
         Bool enters, departs;
+        /// 0 if there is no guess.
+        Float gap;
     };
 
     /// The words from `pack_uniforms` start at `first_word`.
@@ -114,7 +118,10 @@ public:
     /// Far out in an endless field, a ray that still takes small steps is let go.
     Bool is_past_horizon(const Course& course, Float t) const;
     Value value(const Vec3& point) const;
-    Enclosure range(const Course& course, Float from, Float to) const;
+    /// Of a segment, and of what lies beside it within `radius` in the world and `widths` along the field's
+    /// axes.
+    Enclosure range(const Course& course, Float from, Float to, Float radius = 0,
+                    const Vec3& widths = {}) const;
     /// A march that meets its end has a hit only where a solid is cut off by the bounds.
     Bool has_hit(const Course& course, const Bracket& bracket) const;
     SurfaceHit surface(const Course& course, const Bracket& bracket) const;

@@ -1,4 +1,5 @@
 #include "field/segment_tracer.hpp"
+#include "field/verdict.hpp"
 
 namespace isolume::field {
 namespace {
@@ -19,47 +20,13 @@ constexpr float crawl = 6;
 /// grow to this many times the resolution.
 constexpr float longest_graze = 512;
 
-/// What a segment's range says, for a ray on one side of the surface. Shares are of the segment's length.
-struct Verdict {
-    /// The ray keeps its side for this share.
-    Float clear;
-    /// It has surely changed sides by this share; infinite if that is not known.
-    Float crossed;
-    /// By how much the next segment could be longer and still be decided.
-    Float growth;
-};
-
-Verdict judge(const Range& range, Float side) {
-    const Bool all_empty = range.is_nan | (range.low > 0);
-    const Bool all_solid = (!range.may_be_nan) & (range.high <= 0);
-    const Bool is_outside = side > 0;
-    const Line line = range.any_line();
-    const Float error = line.safe_error();
-    const Float first = (line.center - line.slope) * side;
-    const Float fall = 2 * line.slope * -side;
-    const Float per_fall = 1 / max(fall, 1e-30);
-
-    // NaN is empty, so a line cannot show that a point is solid where there may be one.
-    const Bool starts_clear = (first > error) & (is_outside | !range.may_be_nan);
-    const Bool keeps_side = select(is_outside, all_empty, all_solid);
-    Verdict verdict;
-    verdict.clear = select(keeps_side, 1, select(starts_clear, min((first - error) * per_fall, 1), 0));
-    const Bool crosses = (first + error < max(fall, 0)) & !(is_outside & range.may_be_nan);
-    verdict.crossed = select(select(is_outside, all_solid, all_empty), 0,
-                             select(crosses & !keeps_side, max((first + error) * per_fall, 0), infinity));
-    // The error goes with the square of the length.
-    const Float room = sqrt(0.5 * (first - fall * verdict.clear) / error);
-    verdict.growth = select(verdict.clear == 1, clamp(room, 1.3, 12), clamp(room, 0.35, 0.6));
-    return verdict;
-}
-
 } // namespace
 
 SegmentTracer::State SegmentTracer::start(const FieldCode& field, const FieldCode::Start& start) {
 
     const Float tolerance = field.resolution(start.course, start.t);
-    const Float length =
-        select(start.departs, departure_length * tolerance, max(field.numbers().size * 0.125, tolerance));
+    const Float length = select(start.departs, departure_length * tolerance,
+                                max(select(start.gap > 0, start.gap, field.numbers().size * 0.125), tolerance));
     Course course = start.course;
     course.side = choose(
         start.enters & (course.side == 0),

@@ -28,6 +28,12 @@ struct Camera {
     /// Along `forward`.
     Float near, far;
 
+    /// From its start to where a ray has come so far from the camera: along `forward`, or in a panorama, along
+    /// itself.
+    Float way_to_depth(scene::Projection projection, const Vec3& direction, Float depth) const {
+        return (depth - near) / (projection == scene::Projection::Panorama ? 1 : dot(direction, forward));
+    }
+
     /// `film` is in pixels from the top left corner; `lens` is a point of the unit disc.
     CameraRay ray(scene::Projection projection, const Vec2& film, const Vec2& lens) const {
         const Vec2 place{(film.x - center.x) * (pixel_size * pixel_aspect), (center.y - film.y) * pixel_size};

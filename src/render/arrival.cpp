@@ -52,7 +52,12 @@ Path camera_path(const Features& features, Int slot) {
                           : Vec2{};
     const optics::CameraRay ray =
         frame().camera.ray(features.projection, {place.pixel().x + within.x, place.pixel().y + within.y}, lens);
-    const PlainPath path{{ray.origin, ray.direction, ray.length}, {.slot = slot}};
+    PlainPath path{{ray.origin, ray.direction, ray.length}, {.slot = slot}};
+    if (features.has_beams) {
+        const Float depth = buffers::clear_depths.load(select(place.has_pixel(), place.beam_word(), 0));
+        path.ray.source =
+            clear_of_fields(frame().camera.way_to_depth(features.projection, ray.direction, depth));
+    }
     return features.has_media ? set_off({path, frame().camera_inside}, place.random(Decision::Flight))
                               : Path{path};
 }

@@ -15,6 +15,8 @@ struct Features {
     /// Paths must know what they are in.
     bool has_media = false, has_lit_media = false;
     bool is_transparent = false, is_in_blocks = false;
+    /// Camera rays start as deep as beams have found them clear of fields.
+    bool has_beams = false;
     /// The film has the first so many of `FilmPlane`.
     uint32_t planes = 1;
 

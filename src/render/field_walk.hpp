@@ -19,9 +19,11 @@ public:
         const Int self = trace().first_object;
         const Bool goes_out = ray.source == leaving(self, false);
         const Bool goes_in = ray.source == leaving(self, true);
+        const Float clear = clear_way(ray.source);
         const Float side = select(goes_out, 1, select(goes_in | (ray.source == walking_in(self)), -1, 0));
         const field::FieldCode::Start entry =
-            code_.start({ray.origin, ray.direction, ray.distance, side, goes_out | goes_in});
+            code_.start({ray.origin, ray.direction, ray.distance, side, goes_out | goes_in, clear,
+                         gap_in_pixels * trace().pixel_size * clear});
         return {entry.enters, Marcher::start(code_, entry)};
     }
 
@@ -47,6 +49,9 @@ public:
     }
 
 private:
+    /// About how far before a surface the finest beams stop.
+    static constexpr float gap_in_pixels = 16;
+
     Trace trace() const { return staged::uniform<Trace>(first_word_); }
 
     field::FieldCode code_;

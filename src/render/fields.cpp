@@ -38,9 +38,8 @@ template <class Walk> device::Program march(const Walk& walk, Rays rays, bool co
 
 } // namespace
 
-std::vector<Tracer> field_tracers(const field::Field& field, const scene::Field& object,
-                                  const optics::Camera& camera, bool counts_steps) {
-    const field::Placement placement{
+field::Placement placement_of(const scene::Field& object, const optics::Camera& camera) {
+    return {
         .to_field = into_object(object.transform),
         .to_world = out_of_object(object.transform),
         .stretch = static_cast<float>(1 / object.transform.least_scale()),
@@ -49,6 +48,10 @@ std::vector<Tracer> field_tracers(const field::Field& field, const scene::Field&
         .view_distance = camera.focus_distance.get(),
 
     };
+}
+
+std::vector<Tracer> field_tracers(const field::Field& field, const scene::Field& object,
+                                  const optics::Camera& camera, bool counts_steps) {
     const bool tests_signs = !field.estimators.empty() &&
                              std::ranges::any_of(materials_of(object), &scene::Material::has_subsurface);
     const auto record = [=, &field](uint32_t) {
@@ -56,9 +59,10 @@ std::vector<Tracer> field_tracers(const field::Field& field, const scene::Field&
             return march(walk, tests_signs ? Rays::Others : Rays::All, counts_steps);
         });
     };
-    std::vector tracers(
-        tests_signs ? 2 : 1,
-        Tracer{.record = record, .uniforms = pack_uniforms(field, placement), .file = object.file.string()});
+    std::vector tracers(tests_signs ? 2 : 1,
+                        Tracer{.record = record,
+                               .uniforms = pack_uniforms(field, placement_of(object, camera)),
+                               .file = object.file.string()});
     if (tests_signs)
         tracers[1].record = [=, &field](uint32_t) {
             return march(FieldWalk<field::SignTracer>(field, 0), Rays::Walks, counts_steps);

@@ -3,6 +3,7 @@
 
 #include "device/program.hpp"
 #include "field/field.hpp"
+#include "field/march.hpp"
 #include "render/job.hpp"
 #include "render/layout.hpp"
 
@@ -51,6 +52,8 @@ OnHit hit_writer(Int item);
 
 /// The planes are in `buffers::shapes`.
 void meet_planes(const Ray& ray, Int count, const OnHit& on_hit);
+
+field::Placement placement_of(const scene::Field& object, const optics::Camera& camera);
 
 /// Between the world and an object's own space, as literals.
 staged::Affine into_object(const scene::Transform& transform);

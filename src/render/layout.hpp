@@ -23,12 +23,15 @@ struct Ray {
     /// How far to look, and then how far the nearest hit so far is.
     Float distance = staged::infinity;
     Int object = no_object;
-    /// From `leaving` or `walking_in`.
+    /// From `leaving`, `walking_in` or `clear_of_fields`.
     Int source = no_object;
 };
 
 inline Int leaving(Int object, Bool inwards) { return object * 4 + select(inwards, Int(1), 0); }
 inline Int walking_in(Int object) { return object * 4 + 2; }
+/// For so far. It is kept as a negative float, which no other source is.
+inline Int clear_of_fields(Float distance) { return select(distance > 0, to_bits(-distance), Int(no_object)); }
+inline Float clear_way(Int source) { return max(-from_bits(source), 0); }
 
 /// Beside each ray that has a hit.
 struct Surface {
@@ -170,6 +173,18 @@ struct Batch {
     Int first_slot;
 };
 
+/// Squares of 2^bits pixels a side, counted from the corner of the whole picture. Each has a word of
+/// `buffers::clear_depths`.
+struct BeamGrid {
+    Int bits;
+    Block corner;
+    Int columns, first_word;
+
+    Int word_of(const Block& pixel) const {
+        return first_word + ((pixel.top >> bits) - corner.top) * columns + (pixel.left >> bits) - corner.left;
+    }
+};
+
 /// The uniforms of the shading stages.
 struct Frame {
     Batch batch;
@@ -180,6 +195,7 @@ struct Frame {
     /// Of the crop window.
     Block corner;
     Inside camera_inside;
+    BeamGrid beams;
 };
 
 /// The start of the uniforms of each kernel that traces rays.
@@ -232,10 +248,12 @@ inline constexpr staged::BufferRef<optics::Environment::Quarters> sky_chances{15
 /// Of meshes: red in the lowest byte, in sRGB.
 inline constexpr staged::BufferRef<Int> texels{16};
 inline constexpr staged::BufferRef<Block> blocks{17};
+/// How deep the rays of a square of pixels are clear of all fields.
+inline constexpr staged::BufferRef<Float> clear_depths{18};
 /// The shapes of the kind that a kernel traces.
-inline constexpr uint32_t shapes = 18;
-inline constexpr uint32_t tree = 19;
-inline constexpr uint32_t count = 20;
+inline constexpr uint32_t shapes = 19;
+inline constexpr uint32_t tree = 20;
+inline constexpr uint32_t count = 21;
 } // namespace buffers
 
 } // namespace isolume::render

@@ -1,7 +1,10 @@
 #include "render/pipeline.hpp"
 
+#include "render/beams.hpp"
 #include "render/fused.hpp"
 #include "render/shading.hpp"
+
+#include <tbb/tick_count.h>
 
 namespace isolume::render {
 namespace {
@@ -31,6 +34,7 @@ Pipeline::Pipeline(device::Device& device, const Tables& tables, scene::Mode mod
     for (const auto& [slot, words] : tables.buffers)
         if (features.carries_light() || slot == buffers::objects.slot || slot == buffers::texels.slot)
             upload(slot, words);
+    features.has_beams = Beams::are_worth_it(tables.job, features);
     compile(tables);
 }
 
@@ -83,9 +87,19 @@ void Pipeline::compile(const Tables& tables) {
     }
     if (features.carries_light())
         add(render::develop(features), develop);
+    const Beams beams(tables, features);
+    if (features.has_beams)
+        programs.append_range(beams.programs());
     std::vector<std::unique_ptr<device::Kernel>> kernels = device.compile(programs);
-    for (size_t i = 0; i < kernels.size(); ++i)
+    for (size_t i = 0; i < destinations.size(); ++i)
         *destinations[i] = std::move(kernels[i]);
+    if (features.has_beams) {
+        const tbb::tick_count start = tbb::tick_count::now();
+buffers[buffers::clear_depths.slot] =
+            beams.trace(device, std::span(kernels).subspan(destinations.size()));
+        frame.beams = beams.finest();
+beam_seconds = (tbb::tick_count::now() - start).seconds();
+    }
 }
 
 } // namespace isolume::render

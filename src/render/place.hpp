@@ -27,6 +27,7 @@ public:
 
     /// At the picture's edges, some slots have no pixel.
     Bool has_pixel() const { return has_pixel_; }
+    Int beam_word() const { return frame().beams.word_of(pixel_); }
     /// Its top left corner.
     Vec2 pixel() const { return {to_float(pixel_.left), to_float(pixel_.top)}; }
 

@@ -21,10 +21,7 @@ Vec3 geometric_sample(const Features& features, Int item, const Path& path) {
                                .object = select(has_hit, path.ray.object, 0),
                                .item = item});
     };
-    const optics::Camera camera = frame().camera;
-    const Float clipped =
-        camera.near /
-        (features.projection == scene::Projection::Panorama ? 1 : dot(path.ray.direction, camera.forward));
+    const Float clipped = -frame().camera.way_to_depth(features.projection, path.ray.direction, 0);
     switch (features.mode) {
     case Mode::Steps: return Vec3(to_float(buffers::steps.load(item)));
     case Mode::Normal: return select(has_hit, look().normal, {});
