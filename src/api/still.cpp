@@ -155,7 +155,8 @@ Still trace(const scene::Scene& scene, const Paths& outputs, const Options& opti
                 still.layers.object = trace_centers(device, tables, scene::Mode::Object);
             }
             render::Pipeline pipeline(device, tables, settings.mode);
-            if (sampling.samples_done() == 0) still.setup_seconds = seconds_since(start) - pipeline.beam_seconds;
+            if (sampling.samples_done() == 0)
+                still.setup_seconds = seconds_since(start) - pipeline.beam_seconds;
             sampling.finish(pipeline, options.on_progress);
             still.render_seconds = seconds_since(start) - still.setup_seconds;
         });

@@ -6,8 +6,10 @@ namespace {
 
 using namespace staged;
 
-/// The first segment off a surface, in units of the resolution.
-constexpr float departure_length = 300;
+/// A ray starts within rounding of the surface that it leaves, so a sliver there may go unproven. A range's
+/// error goes with the square of the length, so the first segment is this share of the geometric mean of that
+/// sliver and the field's size.
+constexpr float departure_share = 0.2F;
 /// Where ranges go on saying nothing, skips stay invisibly short until the ray has taken this many steps. It
 /// then counts as having run out, and its skips double up to so many invisible lengths, or to a share of the
 /// value.
@@ -20,13 +22,27 @@ constexpr float crawl = 6;
 /// grow to this many times the resolution.
 constexpr float longest_graze = 512;
 
+Float departure_sliver(const FieldCode& field) { return 0.5 * field.numbers().invisible_length; }
+
+/// Of the first segment of a ray.
+Verdict with_a_sliver(Verdict verdict, Float length, Float sliver) {
+    const Float room = sliver / (verdict.clear_after * length);
+    const Bool is_enough = (room >= 1) & (verdict.clear_after < 0.5);
+    verdict.growth = select(is_enough, clamp(sqrt(0.5 / verdict.clear_after), 1, 12),
+                            select(verdict.clear > 0, verdict.growth, clamp(0.7 * sqrt(room), 0.15, 0.5)));
+    verdict.clear = select(is_enough, 1, verdict.clear);
+    return verdict;
+}
+
 } // namespace
 
 SegmentTracer::State SegmentTracer::start(const FieldCode& field, const FieldCode::Start& start) {
 
     const Float tolerance = field.resolution(start.course, start.t);
-    const Float length = select(start.departs, departure_length * tolerance,
-                                max(select(start.gap > 0, start.gap, field.numbers().size * 0.125), tolerance));
+    const Float length =
+        select(start.departs,
+               max(departure_share * sqrt(departure_sliver(field) * field.numbers().size), 8 * tolerance),
+               max(select(start.gap > 0, start.gap, field.numbers().size * 0.125), tolerance));
     Course course = start.course;
     course.side = choose(
         start.enters & (course.side == 0),
@@ -49,7 +65,10 @@ device::Stepped<SegmentTracer::State> SegmentTracer::step(const FieldCode& field
         choose(tests_point, [&] { return field.value(course.at(t)).distance; }, [] { return Float(); });
     const Verdict of_point =
         select((value <= 0) ^ (course.side < 0), Verdict{0, 0, 1}, Verdict{1, infinity, 1});
-    const Verdict verdict = select(tests_point, of_point, judge(enclosure.values[0], course.side));
+    const Verdict of_range = judge(enclosure.values[0], course.side);
+    const Verdict verdict = select(tests_point, of_point,
+                                   select((t == 0) & (of_range.clear < 1),
+                                          with_a_sliver(of_range, length, departure_sliver(field)), of_range));
     const Float tolerance = field.resolution(course, to);
     const Float invisible = fma(to, field.numbers().invisible_angle, 4 * tolerance);
     const Float skip = max(abs(state.skip), tolerance);

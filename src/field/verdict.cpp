@@ -22,9 +22,11 @@ Verdict judge(const Range& range, Float side) {
     const Bool crosses = (first + error < max(fall, 0)) & !(is_outside & range.may_be_nan);
     verdict.crossed = select(select(is_outside, all_solid, all_empty), 0,
                              select(crosses & !keeps_side, max((first + error) * per_fall, 0), infinity));
+    verdict.clear_after =
+        select((fall < 0) & (is_outside | !range.may_be_nan), (first - error) / fall, infinity);
     // The error goes with the square of the length.
-    const Float room = sqrt(0.5 * (first - fall * verdict.clear) / error);
-    verdict.growth = select(verdict.clear == 1, clamp(room, 1.3, 12), clamp(room, 0.35, 0.6));
+    const Float room = sqrt(0.6 * (first - fall * verdict.clear) / error);
+    verdict.growth = select(verdict.clear == 1, clamp(room, 1.2, 12), clamp(room, 0.35, 0.6));
     return verdict;
 }
 

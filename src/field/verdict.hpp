@@ -13,6 +13,8 @@ struct Verdict {
     Float crossed;
     /// By how much the next segment could be longer and still be decided.
     Float growth;
+    /// The ray has its side from this share on; infinite if that is not known.
+    Float clear_after;
 };
 
 Verdict judge(const Range& range, Float side);

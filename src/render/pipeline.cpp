@@ -95,10 +95,10 @@ void Pipeline::compile(const Tables& tables) {
         *destinations[i] = std::move(kernels[i]);
     if (features.has_beams) {
         const tbb::tick_count start = tbb::tick_count::now();
-buffers[buffers::clear_depths.slot] =
+        buffers[buffers::clear_depths.slot] =
             beams.trace(device, std::span(kernels).subspan(destinations.size()));
         frame.beams = beams.finest();
-beam_seconds = (tbb::tick_count::now() - start).seconds();
+        beam_seconds = (tbb::tick_count::now() - start).seconds();
     }
 }
 

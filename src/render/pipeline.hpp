@@ -30,8 +30,8 @@ struct Pipeline {
     std::array<std::unique_ptr<device::Buffer>, buffers::count> buffers;
     std::vector<CompiledTracer> tracers;
     uint32_t stack_words = 0;
-/// Of the time to make it, what went into tracing beams.
-double beam_seconds = 0;
+    /// Of the time to make it, what went into tracing beams.
+    double beam_seconds = 0;
     /// Null if the scene does not need them.
     std::unique_ptr<device::Kernel> start_paths, end_segments, scatter, scatter_in_media, add_direct_light,
         develop, whole_paths;
