@@ -25,7 +25,7 @@ gtest_discover_tests(isolume_tests DISCOVERY_MODE PRE_TEST TEST_FILTER "-Gpu*" P
 # Drivers never free some of their memory, so leaks are not looked for.
 set(on_gpu "Gpu*:Device.*:KernelCache.*Render*:KernelCache.Damaged*:Operations.*:RandomPrograms.Compile*:Maths.*")
 string(APPEND on_gpu ":*Range*.*:*OnABall*:Light.*:Camera.*:Shapes.*:Normals.*:Limits.*:*HardField*")
-string(APPEND on_gpu ":Media.*:Lamps.*:Meshes.*:Paint.*:Film.*:Beams.Miss*")
+string(APPEND on_gpu ":Media.*:Lamps.*:Meshes.*:Paint.*:Film.*:Beams.Miss*:Unions.ALoop*")
 gtest_discover_tests(isolume_tests DISCOVERY_MODE PRE_TEST TEST_PREFIX "Vulkan." TEST_FILTER "${on_gpu}"
   PROPERTIES TIMEOUT 300 ENVIRONMENT ISOLUME_TEST_ON_GPU=1 ENVIRONMENT_MODIFICATION ASAN_OPTIONS=set:detect_leaks=0
               FAIL_REGULAR_EXPRESSION "Validation (Error|Warning|Performance)")

@@ -96,10 +96,10 @@ TEST(Film, ANoiseLevelIsReachedWithFewSamplesWhereFewWillDo) {
 TEST(Film, ATimeLimitLeavesEveryPixelWithTheSameSamples) {
     for (const char* limit : {"render.time_limit=0.001", "render.time_limit=1"}) {
         const Still timed = render({limit, "render.spp=700"});
-        ASSERT_EQ(timed.samples % (44 * 30), 0);
-        EXPECT_LT(
-            error_between(timed.image, render({fmt::format("render.spp={}", timed.samples / (44 * 30))}).image),
-            1e-6);
+        ASSERT_EQ(timed.samples % (44UL * 30), 0);
+        EXPECT_LT(error_between(timed.image,
+                                render({fmt::format("render.spp={}", timed.samples / (44UL * 30))}).image),
+                  1e-6);
     }
 }
 

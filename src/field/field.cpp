@@ -304,6 +304,7 @@ Field Shape::seen_from(const Point& eye, float detail) const {
         slopes.push_back(term.slope);
     }
     field.slope = prove_slope(field.combine, slopes, field.constants);
+
     return field;
 }
 

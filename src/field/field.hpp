@@ -33,7 +33,8 @@ struct Estimator {
 struct Field {
     ir::Function distance; ///< (x, y, z, constants...) -> (distance, overran)
     std::vector<Estimator> estimators;
-    ir::Function combine; ///< (x, y, z, estimates..., constants...) -> (distance, overran)
+    /// (x, y, z, estimates..., constants...) -> (distance, overran). `prune_union` leaves it behind.
+    ir::Function combine;
     ir::Values constants; ///< literals
     Bounds bounds;
     /// Given if sphere tracing is safe, and quick.
@@ -43,6 +44,7 @@ struct Field {
     int thickened_terms = 0;
     /// All of it is one estimator, because proving it would take too long.
     bool is_trusted = false;
+
     /// The least of any estimator, as a distance.
     Thickness thinnest;
     /// From here on, a ray that still takes small steps is let go. 0 leaves it to the scene's size.

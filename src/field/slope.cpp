@@ -266,7 +266,7 @@ private:
         }
     }
 
-    static constexpr size_t max_work = 300'000;
+    static constexpr size_t max_work = 3'000'000;
 
     const ir::Function& function_;
     std::vector<Slope> values_;

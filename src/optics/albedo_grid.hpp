@@ -6,9 +6,7 @@
 #include <array>
 #include <cstdint>
 
-namespace isolume::optics {
-
-namespace albedo_grid {
+namespace isolume::optics::albedo_grid {
 
 using staged::Float;
 
@@ -35,6 +33,4 @@ inline Float eta_at(Float place) {
     return select(root_reflectance == 0, 1.001, (1 + root_reflectance) / (1 - root_reflectance));
 }
 
-} // namespace albedo_grid
-
-} // namespace isolume::optics
+} // namespace isolume::optics::albedo_grid

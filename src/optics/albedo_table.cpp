@@ -39,7 +39,7 @@ Vec2 AlbedoTable::look_up(Table table, Float cosine, Float alpha, Float eta) con
         std::array<Float, 8> values;
         std::ranges::transform(cell, values.begin(),
                                [&](Int word) { return to_float((word >> shift) & 0xffff); });
-        for (size_t axis = 0; axis < (table == Table::Mirror ? 2 : 3); ++axis)
+        for (size_t axis = 0; axis < (table == Table::Mirror ? 2U : 3U); ++axis)
             for (size_t i = 0; i < size_t{4} >> axis; ++i)
                 values[i] =
                     fma(values[2 * i + 1] - values[2 * i], place[axis] - floor(place[axis]), values[2 * i]);

@@ -132,7 +132,8 @@ private:
                 ? image::decode_bytes({reinterpret_cast<const char*>(embedded->pcData), embedded->mWidth},
                                       path_)
                 : image::read_bytes(path_.parent_path() / file));
-        if ((texels_ += known->values.size() / 4) > max_texels)
+        texels_ += known->values.size() / 4;
+        if (texels_ > max_texels)
             refuse(fmt::format("its textures have more than the limit of {} pixels in all", max_texels));
         return known;
     }

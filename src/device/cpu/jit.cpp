@@ -69,8 +69,8 @@ std::string generate_object(const std::string& name, const ir::Function& body, c
 
 /// perf looks for the names of generated code in a file of this name.
 void name_for_perf(const std::string& name, EntryPoint entry, size_t most_bytes) {
-    if (std::getenv("ISOLUME_PERF_MAP") !=
-        nullptr) // NOLINT(concurrency-mt-unsafe): nothing sets the environment
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing sets the environment
+    if (std::getenv("ISOLUME_PERF_MAP") != nullptr)
         std::ofstream(fmt::format("/tmp/perf-{}.map", ::getpid()), std::ios::app)
             << fmt::format("{:x} {:x} {}\n", reinterpret_cast<uintptr_t>(entry), most_bytes, name);
 }
