@@ -1,4 +1,4 @@
-// Large unions against the same parts as analytic spheres.
+// Unions against the same parts as analytic shapes.
 #include "support/kernels.hpp"
 #include "support/scenes.hpp"
 
@@ -75,6 +75,23 @@ TEST(Unions, TermsOfSeveralFormsLoseNone) {
                                                        : "d = min(length(vec3({}) - p.xyz) - {:f}, d);"),
                              ball.center, ball.radius);
     expect_the_same("float map(vec3 p) { float d = 1e9;" + terms + "return d; }", balls);
+}
+
+TEST(Unions, AFloorIsMetExactlyAndInFewStepsAtAnyAngle) {
+    const auto render = [](const std::string& objects, const char* mode) {
+        return render_text(
+            fmt::format("render = {{ size = [64, 64], mode = '{}' }}\ncamera = {{ position = [0, 1, 6], "
+                        "look_at = [0, 1, 0], fov = 30 }}\nobjects = [{}]",
+                        mode, objects),
+            "float map(vec3 p) { return 0.7 * min(length(p) - 0.5, dot(p, vec3(0.2, 1, 0)) + 0.1); }");
+    };
+    const std::string field = "{ type = 'field', file = 'a.glsl', transform.scale = 2 }";
+    const Still exact =
+        render("{ type = 'sphere' }, { type = 'plane', point = [0, -0.2, 0], normal = [0.2, 1, 0] }", "depth");
+    const Still found = render(field, "depth");
+    for (const auto [a, b] : std::views::zip(exact.image.values, found.image.values))
+        ASSERT_NEAR(1 / a, 1 / b, 1e-5);
+    EXPECT_LT(mean(render(field, "steps").image), 20);
 }
 
 TEST(Unions, GlassPartsAreOneSolid) {

@@ -7,6 +7,7 @@
 #include "api/shaders.hpp"
 #include "api/studio.hpp"
 #include "device/cpu/cpu_device.hpp"
+#include "field/floor.hpp"
 #include "field/pruning.hpp"
 #include "render/objects.hpp"
 
@@ -91,7 +92,10 @@ PreparedScene::PreparedScene(scene::Scene source, const Options& options) : scen
     for (size_t i = 0; i < fields.size(); ++i)
         learn_from_march(fields[i], shapes[i], subjects[i], scene.fields[i].transform, shot.position,
                          surroundings);
-    tbb::parallel_for(size_t{0}, fields.size(), [&](size_t i) { field::prune_union(fields[i]); });
+    tbb::parallel_for(size_t{0}, fields.size(), [&](size_t i) {
+        field::prune_union(fields[i]);
+        field::single_out_floor(fields[i]);
+    });
 }
 
 std::optional<AuthorsView> PreparedScene::find_authors_view() {

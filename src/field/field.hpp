@@ -29,16 +29,24 @@ struct Estimator {
     bool may_jump = true;
 };
 
+/// The height over a floor counts `more` times again for what it is `above` this. Zeros leave the field as it
+/// is.
+struct FloorBoost {
+    staged::Float above, more;
+};
+
 /// All in the field's own space. `overran` is true where a loop reached its limit.
 struct Field {
     ir::Function distance; ///< (x, y, z, constants...) -> (distance, overran)
     std::vector<Estimator> estimators;
-    /// (x, y, z, estimates..., constants...) -> (distance, overran). `prune_union` leaves it behind.
+    /// (x, y, z, estimates..., constants...) -> (distance, overran). Not kept up once there is a `slope`.
     ir::Function combine;
     ir::Values constants; ///< literals
     Bounds bounds;
     /// Given if sphere tracing is safe, and quick.
     std::optional<float> slope;
+    /// Given if the constants end with a `FloorBoost`.
+    std::optional<staged::Vec3> floor_normal;
     /// Whether `combine` has any `floor`, `mod`, comparison or the like.
     bool may_jump = false;
     int thickened_terms = 0;

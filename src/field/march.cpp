@@ -55,6 +55,7 @@ std::vector<uint32_t> pack_uniforms(const Field& field, const Placement& placeme
         .invisible_length = placement.invisible_angle * placement.view_distance,
         .size = size,
         .horizon = horizon(field, placement),
+        .down = field.floor_normal.value_or(Vec3()) / -placement.stretch,
     };
     std::vector<uint32_t> words;
     pack(numbers, words);
@@ -104,6 +105,20 @@ Bool FieldCode::is_past_horizon(const Course& course, Float t) const {
 FieldCode::Value FieldCode::value(const Vec3& point) const {
     ir::Values arguments = flatten(point);
     std::ranges::copy(constants(), std::back_inserter(arguments));
+    return unflatten<Value>(call(field_.distance, arguments));
+}
+
+FieldCode::Value FieldCode::value_along(const Course& course, Float t) const {
+    constexpr float least_descent = 1e-4F;
+    ir::Values arguments = flatten(course.at(t));
+    arguments.append_range(constants());
+    if (field_.floor_normal) {
+        const Float descent = dot(numbers().down, course.direction);
+        // Aiming just above the floor, a ray does not land below it by rounding.
+        const FloorBoost boost{resolution(course, t) * (0.5 / numbers().step_per_value),
+                               select(course.side > 0, 1 / at_least(descent, least_descent) - 1, 0)};
+        std::ranges::copy(flatten(boost), arguments.end() - word_count<FloorBoost>);
+    }
     return unflatten<Value>(call(field_.distance, arguments));
 }
 

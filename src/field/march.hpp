@@ -91,6 +91,8 @@ public:
         /// A first guess at how long a segment can be.
         Float size;
         Float horizon;
+        /// Its product with a course's direction is how fast that nears the floor, at most 1.
+        Vec3 down;
     };
 
     struct Value {
@@ -118,6 +120,8 @@ public:
     /// Far out in an endless field, a ray that still takes small steps is let go.
     Bool is_past_horizon(const Course& course, Float t) const;
     Value value(const Vec3& point) const;
+    /// The same sign, and as large as is safe for steps along this course alone.
+    Value value_along(const Course& course, Float t) const;
     /// Of a segment, and of what lies beside it within `radius` in the world and `widths` along the field's
     /// axes.
     Enclosure range(const Course& course, Float from, Float to, Float radius = 0,

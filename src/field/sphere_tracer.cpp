@@ -20,7 +20,7 @@ SphereTracer::State SphereTracer::start(const FieldCode& /*field*/, const FieldC
 device::Stepped<SphereTracer::State> SphereTracer::step(const FieldCode& field, const State& state) {
     State next = state;
     Course& course = next.course;
-    const auto [value, overran] = field.value(course.at(state.t));
+    const auto [value, overran] = field.value_along(course, state.t);
     course.count_step(overran);
     course.side = select(course.side == 0, select(value <= 0, -1, 1), course.side);
     const Float tolerance = field.resolution(course, state.t);
@@ -45,8 +45,9 @@ device::Stepped<SphereTracer::State> SphereTracer::step(const FieldCode& field, 
     next.safe_radius = select(accepted, radius, state.safe_radius * select(is_covered, 0.5, 1));
     Float reach = max(next.safe_radius, tolerance);
     if (!is_measured) {
-        const Float slope = min((radius - state.safe_radius) / stride, steepest_departure);
-        reach = select(accepted & (stride > 0), max(2 * boldness * radius / (1 - slope), reach), reach);
+        const Float rise = at_most(radius - state.safe_radius, steepest_departure * stride);
+        reach = select(accepted & (stride > 0),
+                       at_least(2 * boldness * radius * stride / (stride - rise), reach), reach);
     }
     next.t = min(next.safe_t + reach, course.end);
 

@@ -18,7 +18,7 @@ constexpr uint32_t finish_size = batch;
 
 /// Packing costs as much as a cheap step, so several steps share one, at the price of some idle lanes.
 uint32_t steps_per_pass(const ir::Function& step) {
-    constexpr double typical_steps = 16;
+    constexpr double typical_steps = 32;
 
     const auto packing = 8.0 * static_cast<double>(step.body.parameters.size());
     const double best = std::sqrt(typical_steps * packing / static_cast<double>(code_size(step.body) + 1));
