@@ -83,11 +83,14 @@ TEST(Unions, AFloorIsMetExactlyAndInFewStepsAtAnyAngle) {
             fmt::format("render = {{ size = [64, 64], mode = '{}' }}\ncamera = {{ position = [0, 1, 6], "
                         "look_at = [0, 1, 0], fov = 30 }}\nobjects = [{}]",
                         mode, objects),
-            "float map(vec3 p) { return 0.7 * min(length(p) - 0.5, dot(p, vec3(0.2, 1, 0)) + 0.1); }");
+            "float map(vec3 p) { return 0.7 * min(length(p) - 0.5, dot(p, vec3(0.23, 1, 0)) + 0.1); }");
     };
     const std::string field = "{ type = 'field', file = 'a.glsl', transform.scale = 2 }";
-    const Still exact =
-        render("{ type = 'sphere' }, { type = 'plane', point = [0, -0.2, 0], normal = [0.2, 1, 0] }", "depth");
+    const std::string shapes =
+        "{ type = 'sphere' }, { type = 'plane', point = [0, -0.2, 0], normal = [0.23, 1, 0] }";
+    EXPECT_THAT(render(field, "normal").image.values,
+                testing::Pointwise(testing::FloatNear(2e-3F), render(shapes, "normal").image.values));
+    const Still exact = render(shapes, "depth");
     const Still found = render(field, "depth");
     for (const auto [a, b] : std::views::zip(exact.image.values, found.image.values))
         ASSERT_NEAR(1 / a, 1 / b, 1e-5);

@@ -111,7 +111,7 @@ void single_out_floor(Field& field) {
         const Float other(results[0]);
         // NaN says nothing of how far it lasts.
         results[0] = select(is_nan(other), height,
-                            at_most(fma(max(height - floor.boost.above, 0), floor.boost.more, height), other))
+                            min(fma(max(height - floor.boost.above, 0), floor.boost.more, height), other))
                          .value;
         return results;
     }));

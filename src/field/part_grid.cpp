@@ -11,7 +11,7 @@ namespace isolume::field {
 namespace {
 
 using namespace staged;
-using Point = std::array<float, 3>;
+
 using Index = std::array<uint32_t, 3>;
 
 constexpr uint32_t side = PartGrid::side;
@@ -42,13 +42,16 @@ public:
         divide({1, 1, 1}, {side - 1, side - 1, side - 1}, all, infinity);
         // The outermost cells have no end. Parts that all end well before them are taken not to begin again.
         const float horizon = (face(0, side - 1) - center_[0]) / 4;
+        const float farthest =
+            magnitude(max(Vec3(center_) - Vec3(listed_.low), Vec3(listed_.high) - Vec3(center_))).get();
         const bool all_end =
-            farthest_ < horizon &&
+            farthest < horizon &&
             std::ranges::all_of(all, [&](const Part& part) { return value(part, center_) < horizon; });
         std::ranges::replace(std::span(grid_.words).first(size_t{side} * side * side), 0,
                              static_cast<uint32_t>(grid_.words.size()));
         add_list(all_end ? std::vector<Part>{} : all, all_end ? 0 : infinity);
-        grid_.place = {Vec3(center_), 1 / reach_, all_end ? farthest_ : infinity, slope_};
+        grid_.place = {Vec3(center_), 1 / reach_, all_end ? farthest : infinity, slope_};
+        grid_.bounds = all_end ? listed_ : Bounds{};
     }
 
 private:
@@ -154,9 +157,9 @@ private:
         for (size_t z = low[2]; z < high[2]; ++z)
             for (size_t y = low[1]; y < high[1]; ++y)
                 std::fill_n(&words[(z * side + y) * side + low[0]], high[0] - low[0], words.size());
-        for (size_t axis = 0; axis < 3 && !parts.empty(); ++axis)
-            farthest_ = std::max(
-                {farthest_, center_[axis] - face(axis, low[axis]), face(axis, high[axis]) - center_[axis]});
+        if (!parts.empty())
+            listed_.include({{face(0, low[0]), face(1, low[1]), face(2, low[2])},
+                             {face(0, high[0]), face(1, high[1]), face(2, high[2])}});
         add_list(parts, least);
     }
 
@@ -179,7 +182,8 @@ private:
     ir::Values arguments_;
     Point center_{};
     float reach_ = 1e-9F;
-    float farthest_ = 0;
+    /// Around the cells that list any part.
+    Bounds listed_ = Bounds::nothing();
 };
 
 } // namespace

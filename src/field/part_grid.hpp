@@ -2,6 +2,7 @@
 // double in length along each axis beyond that.
 #pragma once
 
+#include "field/bounds.hpp"
 #include "field/parts.hpp"
 #include "staged/vec3.hpp"
 
@@ -32,6 +33,8 @@ struct PartGrid {
     static staged::Int cell_at(const Place& place, const staged::Vec3& point);
 
     Place place;
+    /// Around all parts.
+    Bounds bounds;
     /// For each cell, where its list starts. A list is the least that any part which it leaves out can be in
     /// the cell, and then for each kind, the number of its rows and those rows.
     std::vector<uint32_t> words;

@@ -46,9 +46,8 @@ void add_listed(const PartKind& kind, const Vec3& point, const ir::Values& share
 /// Makes literals parameters of the function.
 using PassIn = std::function<ir::Values(const ir::Values&)>;
 
-Float least_of_near_parts(const std::vector<PartKind>& kinds, float slope, const Vec3& point,
+Float least_of_near_parts(const std::vector<PartKind>& kinds, PartGrid grid, const Vec3& point,
                           const PassIn& constant) {
-    PartGrid grid(kinds, slope);
     // The size is part of the code, and so should seldom change.
     const auto size = static_cast<uint32_t>(std::bit_ceil(grid.words.size()));
     grid.words.resize(size);
@@ -69,6 +68,11 @@ void prune_union(Field& field) {
     if (!field.slope || !field.estimators.empty())
         return;
     std::vector<PartKind> common = take_apart(field.distance, field.constants);
+    // A union starts from a large number, which is no part.
+    std::erase_if(common, [](const PartKind& kind) {
+        return kind.function.body.instructions.empty() && kind.shared.size() == 1 &&
+               kind.shared[0].as_float() > 0;
+    });
     const auto others = std::ranges::stable_partition(
         common, [](const PartKind& kind) { return kind.rows.size() >= least_rows; });
     const std::vector<PartKind> rare(others.begin(), others.end());
@@ -91,8 +95,15 @@ void prune_union(Field& field) {
     field.distance = ir::simplify(record_values([&] {
         const auto point = parameter<Vec3>();
         std::optional<Float> least;
-        if (!common.empty())
-            least = least_of_near_parts(common, *field.slope, point, constant);
+        if (!common.empty()) {
+            PartGrid grid(common, field.slope.value_or(1));
+            // The search for bounds runs out of time on so large a function.
+            for (size_t axis = 0; axis < 3 && rare.empty(); ++axis) {
+                field.bounds.low[axis] = std::max(field.bounds.low[axis], grid.bounds.low[axis]);
+                field.bounds.high[axis] = std::min(field.bounds.high[axis], grid.bounds.high[axis]);
+            }
+            least = least_of_near_parts(common, std::move(grid), point, constant);
+        }
         for (const PartKind& kind : rare) {
             const ir::Values shared = constant(kind.shared);
             for (const ir::Values& row : kind.rows) {

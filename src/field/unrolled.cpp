@@ -130,6 +130,10 @@ Unrolled::Unrolled(const ir::Function& function, const Values& constants) {
 }
 
 Value Unrolled::add(Node node) {
+    if (Values x = node.operands; std::ranges::all_of(x, &Value::is_literal)) {
+        x.resize(3);
+        return staged::builder().pure(node.op, x[0], x[1], x[2]);
+    }
     nodes.push_back(std::move(node));
     return node_value(nodes.size() - 1);
 }

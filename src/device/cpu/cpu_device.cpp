@@ -83,8 +83,9 @@ private:
 /// also mean more code to compile and more registers to spill.
 unsigned interleave_for_step(const ir::Function& step, const Target& target) {
     const size_t size = code_size(step.body);
-    // With 16 registers, only the few values of an inner loop fit four times.
-    const bool is_crowded = !target.has_avx512() && !contains(step.body, ir::Op::Loop);
+    // With 16 registers, only the few values of an inner loop that fetches nothing fit four times.
+    const bool is_crowded =
+        !target.has_avx512() && (!contains(step.body, ir::Op::Loop) || !texels_of(step).empty());
     return size < 500 && !is_crowded ? 4 : size < 3000 ? 2 : 1;
 }
 

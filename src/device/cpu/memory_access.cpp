@@ -126,6 +126,10 @@ Wide MemoryAccess::access_array(const ir::Instruction& instruction, llvm::ArrayR
         return {
             simd_.from_words(code_.CreateLoad(code_.getInt32Ty(), word_address(base, index[0])), array.type)};
 
+    // Without AVX-512, LLVM takes a gather apart at several times this cost.
+    if (is_table && !simd_.target.has_avx512())
+        return load(base, index, instruction.results, mask)[0];
+
     // The lanes' copies of one element of a local array lie side by side.
     const bool contiguous = is_uniform(index);
     if (!is_table) {
