@@ -31,17 +31,23 @@ public:
 
     device::Stepped<TreeWalk> step(TreeWalk walk) const {
         const TreeNode node = nodes.load(walk.link);
-        for (const size_t side : {0, 1}) {
+        std::array<Bool, 2> may_hit;
+        for (const size_t side : {0, 1})
+            may_hit[side] = is_leaf(node[side].link) & (walk.spans(node)[side].x <= walk.spans(node)[side].y);
+        const auto meet = [&](size_t side) {
             const TreeChild& child = node[side];
-            const Vec2 span = walk.spans(node)[side];
-            const Float t =
-                are_round_ ? meet_sphere(child.center - walk.origin, walk.direction, child.half_size.x)
-                           : choose(
-                                 is_leaf(child.link) & (span.x <= span.y),
-                                 [&] { return meet_ellipsoid(ellipsoids.load(child.link ^ leaf_flag), walk); },
-                                 [] { return Float(-1); });
-            walk.note_hit(is_leaf(child.link), t, child.link ^ leaf_flag);
-        }
+            return are_round_
+                       ? meet_sphere(child.center - walk.origin, walk.direction, child.half_size.x)
+                       : choose(
+                             may_hit[side],
+                             [&] { return meet_ellipsoid(ellipsoids.load(child.link ^ leaf_flag), walk); },
+                             [] { return Float(-1); });
+        };
+        const auto distances = choose(
+            may_hit[0] | may_hit[1], [&] { return std::array{meet(0), meet(1)}; },
+            [] { return std::array<Float, 2>{}; });
+        for (const size_t side : {0, 1})
+            walk.note_hit(is_leaf(node[side].link), distances[side], node[side].link ^ leaf_flag);
         return advance(walk, node, {!is_leaf(node[0].link), !is_leaf(node[1].link)}, capacity_);
     }
 
