@@ -11,6 +11,13 @@ function(add_room name)
   add_library(isolume_${name} STATIC ${sources})
   target_include_directories(isolume_${name} PUBLIC "${include_root}")
   target_link_libraries(isolume_${name} PUBLIC ${room_USES} PRIVATE ${room_LINKS} fmt::fmt)
+  # Reading these is a third of the time to compile a file.
+  if(name STREQUAL base)
+    target_precompile_headers(isolume_base PRIVATE <algorithm> <array> <chrono> <cmath> <filesystem> <fmt/format.h>
+                              <functional> <map> <memory> <optional> <ranges> <set> <unordered_map> <variant> <vector>)
+  else()
+    target_precompile_headers(isolume_${name} REUSE_FROM isolume_base)
+  endif()
 endfunction()
 
 file(GLOB_RECURSE compiler_sources CONFIGURE_DEPENDS ir/* staged/* device/* glsl/*)
