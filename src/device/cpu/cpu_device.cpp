@@ -83,10 +83,11 @@ private:
 /// also mean more code to compile and more registers to spill.
 unsigned interleave_for_step(const ir::Function& step, const Target& target) {
     const size_t size = code_size(step.body);
+
     // With 16 registers, only the few values of an inner loop that fetches nothing fit four times.
     const bool is_crowded =
         !target.has_avx512() && (!contains(step.body, ir::Op::Loop) || !texels_of(step).empty());
-    return size < 500 && !is_crowded ? 4 : size < 3000 ? 2 : 1;
+    return size < 600 && !is_crowded ? 4 : size < 3000 ? 2 : 1;
 }
 
 class CpuDevice : public Device {
@@ -136,12 +137,14 @@ public:
             } else {
                 require(std::holds_alternative<Iterate>(program.code), "only GPUs gain from cycles");
                 const auto& iterate = std::get<Iterate>(program.code);
-                Iterate passes = as_passes(iterate);
+                PassCode passes = as_passes(iterate);
+                kernel->passes.steps_per_pack = passes.steps_per_pack;
                 kernel->passes.state_words = static_cast<uint32_t>(iterate.step.body.parameters.size());
                 add("_step", std::move(passes.step), interleave_for_step(iterate.step, jit_.target()),
                     kernel->passes.step);
                 add("_finish", std::move(passes.finish), 1, kernel->passes.finish);
                 add("_start", std::move(passes.start), 1, kernel->passes.start);
+                add("_pack", std::move(passes.pack), 1, kernel->passes.pack);
             }
             kernels.push_back(std::move(kernel));
         }

@@ -1,6 +1,7 @@
 #include "device/cpu/window.hpp"
 
 #include "device/cpu/aligned_words.hpp"
+#include "ir/turns.hpp"
 #include "staged/memory.hpp"
 
 #include <algorithm>
@@ -16,47 +17,66 @@ constexpr uint32_t batch = 192;
 constexpr uint32_t window_size = 2 * batch;
 constexpr uint32_t finish_size = batch;
 
-/// Packing costs as much as a cheap step, so several steps share one, at the price of some idle lanes.
-uint32_t steps_per_pass(const ir::Function& step) {
-    constexpr double typical_steps = 32;
+/// An item's last word in the window.
+enum Status : uint32_t { Going, NeedsFinishing, Done };
 
+/// Packing costs as much as a cheap step, so several steps share one, at the price of some idle lanes.
+uint32_t steps_per_pack(const ir::Function& step) {
+    constexpr double typical_steps = 32;
     const auto packing = 8.0 * static_cast<double>(step.body.parameters.size());
-    const double best = std::sqrt(typical_steps * packing / static_cast<double>(code_size(step.body) + 1));
-    return contains(step.body, ir::Op::Loop) ? 1 : static_cast<uint32_t>(std::clamp(best, 1.0, 6.0));
+    return static_cast<uint32_t>(
+        std::clamp(std::sqrt(typical_steps * packing / likely_cost(step.body)), 1.0, 6.0));
 }
 
 ir::Values tail(const ir::Values& values, ptrdiff_t first) { return {values.begin() + first, values.end()}; }
 
-ir::Values take_steps(const ir::Function& step, const ir::Values& state) {
-    const uint32_t count = steps_per_pass(step);
-    if (count == 1)
-        return call(step, state);
-    ir::Values initial = state;
-    initial.insert(initial.begin(), 2, ir::literal(false));
-    Variables outcome(initial);
-    repeat(count, [&](Int) {
-        outcome.set(call(step, tail(outcome.get(), 2)));
-        break_if(!Bool(outcome.get(0)));
+void push_going(ir::Values state) {
+    state.push_back(ir::literal(uint32_t{Going}));
+    push_item(window_out_slot, state);
+}
+
+Int status_of(Int item, size_t state_words) {
+    return Int(builder().add({.op = ir::Op::QueueLoad,
+                              .operands = {item.value},
+                              .slot = window_in_slot,
+                              .column = static_cast<uint32_t>(state_words)},
+                             {ir::Type::Int})[0]);
+}
+
+/// One step for each item, and not several: a step waits on the one before, but the processor can overlap
+/// items.
+void step_in_place(const ir::Function& step, Int item) {
+    const auto words = static_cast<uint32_t>(step.body.parameters.size());
+    branch(status_of(item, words) == uint32_t{Going}, [&] {
+        const ir::Values before = load_item(window_in_slot, item, ir::types_of(step.body.parameters));
+        const ir::Values after = call(step, before);
+        for (uint32_t word = 0; word < words; ++word)
+            if (after[2 + word] != before[word])
+                store_item(window_in_slot, item, word, {after[2 + word]});
+        const Int status = select(Bool(after[0]), Int(uint32_t{Going}),
+                                  select(Bool(after[1]), Int(uint32_t{NeedsFinishing}), uint32_t{Done}));
+        store_item(window_in_slot, item, words, flatten(status));
     });
-    return outcome.get();
 }
 
 } // namespace
 
-Iterate as_passes(const Iterate& program) {
+PassCode as_passes(const Iterate& program) {
     const std::vector<ir::Type> state = ir::types_of(program.step.body.parameters);
     return {
         .start = record<Int>([&](Int item) {
             const ir::Values started = call(program.start, {item.value});
-            branch(Bool(started[0]), [&] { push_item(window_out_slot, tail(started, 1)); });
+            branch(Bool(started[0]), [&] { push_going(tail(started, 1)); });
         }),
-        .step = record<Int>([&](Int item) {
-            const ir::Values stepped = take_steps(program.step, load_item(window_in_slot, item, state));
-            const Bool goes_on(stepped[0]);
-            branch(goes_on, [&] { push_item(window_out_slot, tail(stepped, 2)); });
-            branch((!goes_on) & Bool(stepped[1]), [&] { push_item(finished_slot, tail(stepped, 2)); });
+        .step = record<Int>([&](Int item) { step_in_place(program.step, item); }),
+        .pack = record<Int>([&](Int item) {
+            const Int status = status_of(item, state.size());
+            const ir::Values values = load_item(window_in_slot, item, state);
+            branch(status == uint32_t{Going}, [&] { push_going(values); });
+            branch(status == uint32_t{NeedsFinishing}, [&] { push_item(finished_slot, values); });
         }),
         .finish = record<Int>([&](Int item) { call(program.finish, load_item(finished_slot, item, state)); }),
+        .steps_per_pack = steps_per_pack(program.step),
     };
 }
 
@@ -64,11 +84,11 @@ void run_window(const WindowPasses& passes, Frame frame, uint32_t count) {
     constexpr uint32_t window_stride = window_size + padding;
     constexpr uint32_t finished_stride = finish_size + window_size + padding;
     thread_local AlignedWords storage;
-    storage.resize(
-        std::max<size_t>(storage.size(), size_t{passes.state_words} * (window_stride + finished_stride)));
+    const size_t columns = passes.state_words + 1;
+    storage.resize(std::max(storage.size(), columns * (window_stride + finished_stride)));
     // A pass reads a group before it packs it to the same place or an earlier one, so it can work in place.
     Memory window{storage.data(), window_stride};
-    Memory finished{storage.data() + size_t{passes.state_words} * window_stride, finished_stride};
+    Memory finished{storage.data() + columns * window_stride, finished_stride};
     frame.queues[window_in_slot] = frame.queues[window_out_slot] = &window;
     frame.queues[finished_slot] = &finished;
 
@@ -77,8 +97,11 @@ void run_window(const WindowPasses& passes, Frame frame, uint32_t count) {
             const uint32_t end = std::min(count, next + window_size - window.size);
             passes.start(&frame, std::exchange(next, end), end);
         }
-        if (window.size > 0)
-            passes.step(&frame, 0, std::exchange(window.size, 0));
+        if (window.size > 0) {
+            for (uint32_t step = 0; step < passes.steps_per_pack; ++step)
+                passes.step(&frame, 0, window.size);
+            passes.pack(&frame, 0, std::exchange(window.size, 0));
+        }
         if (finished.size >= finish_size)
             passes.finish(&frame, 0, std::exchange(finished.size, 0));
     }

@@ -1,6 +1,6 @@
 // `Iterate` on a CPU. A window of items, small enough for the first-level cache, is stepped again and again.
-// Each pass packs the survivors to the front, and new items fill the rest, so vectors stay full however
-// unevenly items finish.
+// Every few steps the survivors are packed to the front, and new items fill the rest, so vectors stay full
+// however unevenly items finish.
 #pragma once
 
 #include "device/cpu/abi.hpp"
@@ -10,11 +10,17 @@
 
 namespace isolume::device::cpu {
 
-/// Three functions of an item's number, which work on the window's queues.
-Iterate as_passes(const Iterate& program);
+/// Functions of an item's number, which work on the window's queues.
+struct PassCode {
+    ir::Function start, step, pack, finish;
+    uint32_t steps_per_pack;
+};
+
+PassCode as_passes(const Iterate& program);
 
 struct WindowPasses {
-    Routine start, step, finish;
+    Routine start, step, pack, finish;
+    uint32_t steps_per_pack;
     uint32_t state_words;
 };
 
