@@ -1,4 +1,4 @@
-// Properties of gradients, ranges, slopes and bounds.
+// Properties of gradients, ranges and bounds.
 #include "field/field.hpp"
 #include "field/gradient.hpp"
 #include "field/passes.hpp"
@@ -181,50 +181,6 @@ TEST(Algebra, AndThePreludeKeepResultsWithinRounding) {
 field::Field analyse(const std::string& body) {
     const glsl::Subject shader = subject_of("float map(vec3 p) {" + body + "}");
     return field::Shape(shader.distance, shader.arguments, {}, {}).seen_from({0, 0, 5}, 0);
-}
-
-TEST(Slope, IsProvenForExactDistances) {
-    for (const char* body : {
-             "return length(p - 3.0) - 1.0;",
-             "p.xy *= mat2(0.6, 0.8, -0.8, 0.6); return length(vec2(length(p.xz) - 1.0, p.y)) - 0.2;",
-             "vec3 q = abs(p) - 1.0; return length(max(q, 0.0)) + min(max(q.x, max(q.y, q.z)), 0.0);",
-             "return min(length(mod(p, 3.0) - 1.5) - 0.5, dot(p, vec3(0.6, 0.8, 0)));",
-             "float d = 1e9; for (int i = 0; i < 5; i++) d = min(d, length(p - float(i)) - 0.3); return max(d, "
-             "-p.z);",
-         })
-        EXPECT_NEAR(analyse(body).slope.value_or(0), 1, 1e-4) << body;
-    EXPECT_NEAR(analyse("return 40.0 * (length(p) - 1.0);").slope.value_or(0), 40, 1e-2);
-}
-
-TEST(Slope, IsNotClaimedForFieldsThatJumpOrSteepen) {
-    for (const char* body :
-         {"return length(mod(p, 3.0) - 1.0) - 0.5;", "return dot(p, p) - 1.0;",
-          "return p.x > 0.0 ? p.y : p.y - 1.0;", "return p.y - floor(p.x);", "return p.y - p.x * sin(p.z);"})
-        EXPECT_FALSE(analyse(body).slope) << body;
-}
-
-TEST(Slope, HoldsOnRandomPrograms) {
-    int proven = 0;
-    for (uint32_t seed = 0; seed < 600; ++seed) {
-        const ir::Function part = random_program(seed, Flavour::Smooth, 3);
-        const ir::Function function =
-            record<Vec3>([&](const Vec3& p) { return length(p) - 1 + 0.2 * value_at(part, p); });
-        const field::Field field =
-            field::Shape(function, {}, {{-1, -1, -1}, {-0.9F, -0.9F, -0.9F}}, {}).seen_from({}, 0);
-        if (!field.slope)
-            continue;
-        ++proven;
-        ir::Interpreter values(function);
-        Random random(seed);
-        for (int trial = 0; trial < 30; ++trial) {
-            const Vec3 a = random.point(2);
-            const Vec3 b = a + random.direction() * 0.1;
-            ASSERT_LE(std::abs(values.run(flatten(a))[0].as_float() - values.run(flatten(b))[0].as_float()),
-                      *field.slope * 0.1 + 1e-5)
-                << seed;
-        }
-    }
-    EXPECT_GT(proven, 50);
 }
 
 TEST(TurnCap, LeavesOutOnlyIterationsThatCannotBeSeen) {

@@ -1,5 +1,6 @@
 #include "api/authors_march.hpp"
 
+#include "field/effort.hpp"
 #include "field/trust.hpp"
 
 namespace isolume {
@@ -38,14 +39,14 @@ double find_horizon(const glsl::Subject& subject, const scene::Transform& transf
 } // namespace
 
 void learn_from_march(field::Field& field, const field::Shape& shape, const glsl::Subject& subject,
-                      const scene::Transform& transform, const scene::Triple& eye,
+                      const scene::Transform& transform, const field::Placement& placement,
                       const Surroundings& surroundings) {
-    if (subject.rays.empty())
-        return;
-    if (field.bounds.is_vast())
+    const scene::Triple eye{placement.eye.x.get(), placement.eye.y.get(), placement.eye.z.get()};
+    if (field.bounds.is_vast() && !subject.rays.empty())
         field.horizon =
             static_cast<float>(find_horizon(subject, transform, eye, surroundings) / transform.least_scale());
-    if (field.slope)
+    try_loose_slope(field, placement);
+    if (field.slope || subject.rays.empty())
         return;
     std::vector<field::MarchRay> rays;
     for (const glsl::SeenRay& ray : pick_rays(subject, 12))

@@ -2,14 +2,15 @@
 #pragma once
 
 #include "api/surroundings.hpp"
+#include "field/march.hpp"
 #include "glsl/subject.hpp"
 
 namespace isolume {
 
-/// Sets the field's horizon by how far the author's rays get, and trusts the field as its author does if
-/// proving it would take too long. `eye` is ours.
+/// Sets the field's horizon by how far the author's rays get, and picks the quickest proof. If all would take
+/// too long, it trusts the field as its author does.
 void learn_from_march(field::Field& field, const field::Shape& shape, const glsl::Subject& subject,
-                      const scene::Transform& transform, const scene::Triple& eye,
+                      const scene::Transform& transform, const field::Placement& placement,
                       const Surroundings& surroundings);
 
 } // namespace isolume

@@ -45,6 +45,7 @@ Inspection inspect(const scene::Scene& scene, const Options& options) {
                            .marcher =
                                field.slope ? FieldReport::Marcher::Spheres : FieldReport::Marcher::Segments,
                            .slope = field.slope.value_or(0),
+                           .has_walls = field.has_walls,
                            .estimators = static_cast<int>(field.estimators.size()),
                            .thickened_terms = field.thickened_terms,
                            .is_trusted = field.is_trusted};

@@ -77,6 +77,8 @@ struct FieldReport {
     Marcher marcher{};
     /// The most that the field changes over a unit of distance, for `Marcher::Spheres`.
     float slope = 0;
+    /// The slope holds between flat walls, at which the field may jump.
+    bool has_walls = false;
     /// The parts whose tracing is measured. If there are none, it is proven.
     int estimators = 0;
     int thickened_terms = 0;

@@ -9,6 +9,7 @@
 #include "device/cpu/cpu_device.hpp"
 #include "field/floor.hpp"
 #include "field/pruning.hpp"
+#include "render/geometry.hpp"
 #include "render/objects.hpp"
 
 #include <fmt/format.h>
@@ -90,8 +91,8 @@ PreparedScene::PreparedScene(scene::Scene source, const Options& options) : scen
     const Surroundings surroundings(scene, shapes);
     has_studio_lighting = light_if_dark(scene, shot, camera, surroundings);
     for (size_t i = 0; i < fields.size(); ++i)
-        learn_from_march(fields[i], shapes[i], subjects[i], scene.fields[i].transform, shot.position,
-                         surroundings);
+        learn_from_march(fields[i], shapes[i], subjects[i], scene.fields[i].transform,
+                         render::placement_of(scene.fields[i], camera), surroundings);
     tbb::parallel_for(size_t{0}, fields.size(), [&](size_t i) {
         field::prune_union(fields[i]);
         field::single_out_floor(fields[i]);

@@ -156,7 +156,7 @@ Still trace(const scene::Scene& scene, const Paths& outputs, const Options& opti
             }
             render::Pipeline pipeline(device, tables, settings.mode);
             if (sampling.samples_done() == 0)
-                still.setup_seconds = seconds_since(start) - pipeline.beam_seconds;
+                still.setup_seconds = seconds_since(start) - pipeline.proof_seconds;
             sampling.finish(pipeline, options.on_progress);
             still.render_seconds = seconds_since(start) - still.setup_seconds;
         });

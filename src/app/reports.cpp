@@ -43,8 +43,8 @@ std::string tracing_text(const FieldReport& field) {
         return fmt::format(
             "measured: it has {}, trusted as far as sampling supports; anything else in it is proven by {}",
             counted(field.estimators, "fractal estimate"), by_spheres ? "its slope" : "ranges");
-    return by_spheres ? fmt::format("proven: its slope is at most {:.4g}, so each value gives a safe step",
-                                    field.slope)
+    return by_spheres ? fmt::format("proven: its slope is at most {:.4g}{}, so each value gives a safe step",
+                                    field.slope, field.has_walls ? " between flat walls" : "")
                       : "proven: the range of the function over each step is checked";
 }
 

@@ -12,8 +12,6 @@ namespace {
 constexpr uint32_t max_beam_steps = 100;
 /// In radii of the beam.
 constexpr float least_advance = 0.5F, shortest_segment = 3, first_segment = 24;
-/// A beam that went through an estimate's surface would take a whole block of pixels with it.
-constexpr float trust_in_estimates = 0.75F;
 
 Course course_of(const FieldCode& field, const Beam& beam) {
     const Affine to_field = field.numbers().to_field;
@@ -59,7 +57,7 @@ device::Stepped<BeamMarch> step_beam(const FieldCode& field, const Beam& beam, c
     const float trust = field.field().estimators.empty() ? 1 : trust_in_estimates;
     BeamMarch next = march;
     Bool goes_on;
-    if (field.field().slope) {
+    if (field.field().slope && !field.field().has_walls) {
         const auto [value, overran] = field.value(course.at(z));
         const Float advance =
             (value * numbers.step_per_value * trust - radius) / (speed * 1.001 + beam.flare());

@@ -45,6 +45,8 @@ struct Field {
     Bounds bounds;
     /// Given if sphere tracing is safe, and quick.
     std::optional<float> slope;
+    /// The slope holds only between flat walls, where the field may jump.
+    bool has_walls = false;
     /// Given if the constants end with a `FloorBoost`.
     std::optional<staged::Vec3> floor_normal;
     /// Whether `combine` has any `floor`, `mod`, comparison or the like.

@@ -84,9 +84,10 @@ std::pair<Vec3, Float> gradient_and_offset(ir::Function function, ir::Value term
 
 void single_out_floor(Field& field) {
     constexpr size_t largest_function = 20'000;
-    const std::optional<ir::Value> term = field.slope && field.distance.value_count < largest_function
-                                              ? find_linear_term(field.distance)
-                                              : std::nullopt;
+    const std::optional<ir::Value> term =
+        field.slope && !field.has_walls && field.distance.value_count < largest_function
+            ? find_linear_term(field.distance)
+            : std::nullopt;
     if (!term)
         return;
     const auto [gradient, offset] = gradient_and_offset(field.distance, *term, field.constants);

@@ -2,6 +2,7 @@
 // with the bounds that they really keep to.
 #include "field/passes.hpp"
 
+#include "field/polynomial.hpp"
 #include "ir/rewriter.hpp"
 #include "ir/simplify.hpp"
 #include "staged/control.hpp"
@@ -18,48 +19,28 @@ using ir::Op;
 using ir::Value;
 
 /// In one value that lies between 0 and 1, such as noise's fade of a `fract`.
-struct Polynomial {
-    static constexpr size_t max_terms = 10;
-
+struct Fade {
+    static constexpr size_t max_degree = 9;
     std::optional<Value> variable;
-    std::vector<double> coefficients;
+    Polynomial polynomial;
 };
+using MaybeFade = std::optional<Fade>;
 
-using MaybePolynomial = std::optional<Polynomial>;
-
-MaybePolynomial combine(const MaybePolynomial& a, const MaybePolynomial& b, Op op) {
+MaybeFade combine(const MaybeFade& a, const MaybeFade& b, Op op) {
     if (!a || !b || (a->variable && b->variable && a->variable != b->variable))
         return std::nullopt;
-    const std::vector<double>& p = a->coefficients;
-    const std::vector<double>& q = b->coefficients;
-    Polynomial result{
-        a->variable ? a->variable : b->variable,
-        std::vector<double>(op == Op::Mul ? p.size() + q.size() - 1 : std::max(p.size(), q.size()))};
-    for (size_t i = 0; i < p.size(); ++i)
-        for (size_t j = 0; j < q.size(); ++j)
-            result.coefficients[op == Op::Mul ? i + j : i] += op == Op::Mul ? p[i] * q[j] : j == 0 ? p[i] : 0;
-    for (size_t j = 0; j < q.size() && op != Op::Mul; ++j)
-        result.coefficients[j] += op == Op::Add ? q[j] : -q[j];
-    return result.coefficients.size() <= Polynomial::max_terms ? MaybePolynomial(result) : std::nullopt;
+    const Fade result{a->variable ? a->variable : b->variable,
+                      op == Op::Mul ? a->polynomial * b->polynomial
+                                    : a->polynomial + b->polynomial * Polynomial{{op == Op::Add ? 1.0 : -1.0}}};
+    return result.polynomial.degree() <= Fade::max_degree ? MaybeFade(result) : std::nullopt;
 }
 
-/// By samples, widened by what the curvature and rounding can hide between them.
-std::pair<double, double> extremes(const Polynomial& polynomial) {
-    constexpr int samples = 256;
+/// With room for rounding.
+Interval extremes(const Polynomial& polynomial) {
     double margin = 0;
-    for (double power = 0; const double coefficient : polynomial.coefficients) {
-        margin += std::abs(coefficient) * (power * power / (8 * samples * samples) + 1e-5);
-        ++power;
-    }
-    double low = infinity;
-    double high = -infinity;
-    for (int sample = 0; sample <= samples; ++sample) {
-        double sum = 0;
-        for (size_t i = polynomial.coefficients.size(); i-- > 0;)
-            sum = sum * sample / samples + polynomial.coefficients[i];
-        low = std::min(low, sum);
-        high = std::max(high, sum);
-    }
+    for (const double coefficient : polynomial.coefficients)
+        margin += std::abs(coefficient) * 1e-5;
+    const auto [low, high] = polynomial.over({0, 1});
     return {low - margin, high + margin};
 }
 
@@ -107,28 +88,28 @@ private:
             if (bounds)
                 return flatten(within(result, bounds->first, bounds->second));
         }
-        MaybePolynomial found = combine(polynomial(x[0]), polynomial(x[1]), op == Op::Fma ? Op::Mul : op);
+        MaybeFade found = combine(fade(x[0]), fade(x[1]), op == Op::Fma ? Op::Mul : op);
         if (op == Op::Fma)
-            found = combine(found, polynomial(x[2]), Op::Add);
+            found = combine(found, fade(x[2]), Op::Add);
         if (!found || result.value.is_literal)
             return results;
-        if (found->coefficients.size() > 2 && x[0] != x[1]) {
-            const auto [low, high] = extremes(*found);
+        if (found->polynomial.degree() > 1 && x[0] != x[1]) {
+            const auto [low, high] = extremes(found->polynomial);
             results = flatten(within(result, low, high));
         }
-        polynomials_[results[0].bits] = *found;
+        fades_[results[0].bits] = *found;
         return results;
     }
 
-    MaybePolynomial polynomial(Value value) const {
+    MaybeFade fade(Value value) const {
         if (value.is_literal)
-            return Polynomial{std::nullopt, {value.as_float()}};
-        if (polynomials_.contains(value.bits))
-            return polynomials_.at(value.bits);
-        return is_between_0_and_1(value) ? MaybePolynomial({value, {0, 1}}) : std::nullopt;
+            return Fade{std::nullopt, {{value.as_float()}}};
+        if (fades_.contains(value.bits))
+            return fades_.at(value.bits);
+        return is_between_0_and_1(value) ? MaybeFade({value, {{0, 1}}}) : std::nullopt;
     }
 
-    std::map<uint32_t, Polynomial> polynomials_;
+    std::map<uint32_t, Fade> fades_;
 };
 
 } // namespace

@@ -1,8 +1,10 @@
 #include "field/march.hpp"
 
+#include "field/walls.hpp"
 #include "staged/memory.hpp"
 
 #include <cmath>
+#include <ranges>
 
 namespace isolume::field {
 namespace {
@@ -98,6 +100,10 @@ Float FieldCode::resolution(const Course& course, Float t) const {
                course.resolution);
 }
 
+Float FieldCode::invisible(const Course& course, Float t) const {
+    return fma(t, numbers().invisible_angle, 4 * resolution(course, t));
+}
+
 Bool FieldCode::is_past_horizon(const Course& course, Float t) const {
     return (t > numbers().horizon) & (course.step_count() > steps_before_horizon);
 }
@@ -108,7 +114,12 @@ FieldCode::Value FieldCode::value(const Vec3& point) const {
     return unflatten<Value>(call(field_.distance, arguments));
 }
 
-FieldCode::Value FieldCode::value_along(const Course& course, Float t) const {
+FieldCode::ValueAlong FieldCode::value_along(const Course& course, Float t) const {
+    if (field_.has_walls) {
+        const auto [results, to_wall] =
+            evaluate_to_wall(field_.distance, course.at(t), course.direction, constants());
+        return {unflatten<Value>(results), to_wall};
+    }
     constexpr float least_descent = 1e-4F;
     ir::Values arguments = flatten(course.at(t));
     arguments.append_range(constants());
@@ -119,31 +130,53 @@ FieldCode::Value FieldCode::value_along(const Course& course, Float t) const {
                                select(course.side > 0, 1 / at_least(descent, least_descent) - 1, 0)};
         std::ranges::copy(flatten(boost), arguments.end() - word_count<FloorBoost>);
     }
-    return unflatten<Value>(call(field_.distance, arguments));
+    return {unflatten<Value>(call(field_.distance, arguments))};
+}
+
+std::vector<Constant> FieldCode::known_constants() const {
+    std::vector<Constant> known;
+    for (const auto [value, literal] : std::views::zip(constants(), field_.constants))
+        known.push_back({value, std::abs(literal.as_float()) <= largest_ordinary});
+    return known;
+}
+
+std::vector<FieldCode::Estimate> FieldCode::estimates_around(const Vec3& point, Float radius) const {
+    ir::Values arguments = flatten(point);
+    arguments.append_range(constants());
+    auto slope_word = static_cast<uint32_t>(first_word_ + word_count<Numbers> + field_.constants.size());
+    std::vector<Estimate> estimates;
+    for (const Estimator& estimator : field_.estimators) {
+        const auto [distance, overran] = unflatten<Value>(call(estimator.function, arguments));
+        const auto slope = uniform<Float>(slope_word++);
+        Range range = Range::exactly(distance);
+        range.low = unfused_sub(range.low, radius * slope);
+        range.high = unfused_add(range.high, radius * slope);
+        estimates.push_back({range, slope, overran});
+    }
+    return estimates;
 }
 
 Enclosure FieldCode::range(const Course& course, Float from, Float to, Float radius, const Vec3& widths) const {
-    const ir::Values values = constants();
     std::vector<Range> inputs = segment_coordinates(course.origin, course.direction, from, to, widths);
-    ir::Values middle = flatten(course.at((from + to) * 0.5));
-    std::ranges::copy(values, std::back_inserter(middle));
-    auto slope_word = static_cast<uint32_t>(first_word_ + word_count<Numbers> + values.size());
     Bool overran;
-    for (const Estimator& estimator : field_.estimators) {
-        const auto estimate = unflatten<Value>(call(estimator.function, middle));
-        const Float reach =
-            fma(radius, 2, to - from) * (0.5 * numbers().stretch * uniform<Float>(slope_word++));
-        Range& input = inputs.emplace_back(Range::exactly(estimate.distance));
-        input.low = unfused_sub(input.low, reach);
-        input.high = unfused_add(input.high, reach);
+    for (const Estimate& estimate : estimates_around(course.at((from + to) * 0.5),
+                                                     fma(radius, 2, to - from) * (0.5 * numbers().stretch))) {
+        inputs.push_back(estimate.range);
         overran = overran | estimate.overran;
     }
-    std::vector<Constant> known;
-    for (size_t i = 0; i < values.size(); ++i)
-        known.push_back({values[i], std::abs(field_.constants[i].as_float()) <= largest_ordinary});
-    Enclosure result = enclose(field_.combine, inputs, known);
+    Enclosure result = enclose(field_.combine, inputs, known_constants());
     result.overran = result.overran | overran;
     return result;
+}
+
+Sloping FieldCode::range(const Box& box) const {
+    std::vector<Sloping> inputs;
+    for (const auto& [range, axis] : std::views::zip(box_coordinates(box), Affine{}.rows))
+        inputs.push_back({range, {axis, 0, 1}});
+    for (const Estimate& estimate :
+         estimates_around((box.low + box.high) * 0.5, length(box.high - box.low) * (0.5 / trust_in_estimates)))
+        inputs.push_back({estimate.range, {{}, estimate.slope, estimate.slope}});
+    return enclose_gradient(field_.combine, inputs, known_constants());
 }
 
 } // namespace isolume::field

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "device/program.hpp"
+#include "field/enclose_gradient.hpp"
 #include "field/field.hpp"
 
 namespace isolume::field {
@@ -12,13 +13,16 @@ using staged::Vec3;
 /// A ray that has not ended after this many steps stops where it is, and is counted.
 inline constexpr uint32_t max_steps = 20'000;
 
+/// For proofs that many rays share. One that went through an estimate's surface would take them all with it.
+inline constexpr float trust_in_estimates = 0.75F;
+
 /// How a field stands in the scene.
 struct Placement {
     staged::Affine to_field, to_world;
     /// The most by which `to_field` stretches a length.
     float stretch = 1;
     /// In world space.
-    Vec3 eye;
+    Vec3 eye, target;
     /// The size of what is far too small to see, at a distance of 1.
     float invisible_angle = 0;
     /// From the eye to what it looks at.
@@ -100,6 +104,11 @@ public:
         Bool overran;
     };
 
+    struct ValueAlong : Value {
+        /// Along the course, to where the field may next jump.
+        Float to_wall = staged::infinity;
+    };
+
     struct Start {
         Course course;
         Float t;
@@ -117,20 +126,35 @@ public:
 
     Start start(const MarchRay& ray) const;
     Float resolution(const Course& course, Float t) const;
+    /// A crossing need be bracketed no more closely than this.
+    Float invisible(const Course& course, Float t) const;
+    /// A ray starts within rounding of the surface that it leaves, so this much may go unproven.
+    Float departure_sliver() const { return 0.5 * numbers().invisible_length; }
     /// Far out in an endless field, a ray that still takes small steps is let go.
     Bool is_past_horizon(const Course& course, Float t) const;
     Value value(const Vec3& point) const;
     /// The same sign, and as large as is safe for steps along this course alone.
-    Value value_along(const Course& course, Float t) const;
+    ValueAlong value_along(const Course& course, Float t) const;
     /// Of a segment, and of what lies beside it within `radius` in the world and `widths` along the field's
     /// axes.
     Enclosure range(const Course& course, Float from, Float to, Float radius = 0,
                     const Vec3& widths = {}) const;
+    Sloping range(const staged::Box& box) const;
+
     /// A march that meets its end has a hit only where a solid is cut off by the bounds.
     Bool has_hit(const Course& course, const Bracket& bracket) const;
     SurfaceHit surface(const Course& course, const Bracket& bracket) const;
 
 private:
+    std::vector<Constant> known_constants() const;
+    struct Estimate {
+        Range range;
+        Float slope;
+        Bool overran;
+    };
+    /// Of each estimator, within `radius` of a point.
+    std::vector<Estimate> estimates_around(const Vec3& point, Float radius) const;
+
     const Field& field_;
     uint32_t first_word_;
 };

@@ -65,7 +65,7 @@ Float least_of_near_parts(const std::vector<PartKind>& kinds, PartGrid grid, con
 } // namespace
 
 void prune_union(Field& field) {
-    if (!field.slope || !field.estimators.empty())
+    if (!field.slope || field.has_walls || !field.estimators.empty())
         return;
     std::vector<PartKind> common = take_apart(field.distance, field.constants);
     // A union starts from a large number, which is no part.

@@ -6,9 +6,8 @@ namespace {
 
 using namespace staged;
 
-/// A ray starts within rounding of the surface that it leaves, so a sliver there may go unproven. A range's
-/// error goes with the square of the length, so the first segment is this share of the geometric mean of that
-/// sliver and the field's size.
+/// A range's error goes with the square of the length, so the first segment from a surface is this share of the
+/// geometric mean of the departure's sliver and the field's size.
 constexpr float departure_share = 0.2F;
 /// Where ranges go on saying nothing, skips stay invisibly short until the ray has taken this many steps. It
 /// then counts as having run out, and its skips double up to so many invisible lengths, or to a share of the
@@ -21,8 +20,6 @@ constexpr float crawl = 6;
 /// A grazing ray runs a long way within rounding of a surface, where no range can tell its side. Its skips may
 /// grow to this many times the resolution.
 constexpr float longest_graze = 512;
-
-Float departure_sliver(const FieldCode& field) { return 0.5 * field.numbers().invisible_length; }
 
 /// Of the first segment of a ray.
 Verdict with_a_sliver(Verdict verdict, Float length, Float sliver) {
@@ -41,7 +38,7 @@ SegmentTracer::State SegmentTracer::start(const FieldCode& field, const FieldCod
     const Float tolerance = field.resolution(start.course, start.t);
     const Float length =
         select(start.departs,
-               max(departure_share * sqrt(departure_sliver(field) * field.numbers().size), 8 * tolerance),
+               max(departure_share * sqrt(field.departure_sliver() * field.numbers().size), 8 * tolerance),
                max(select(start.gap > 0, start.gap, field.numbers().size * 0.125), tolerance));
     Course course = start.course;
     course.side = choose(
@@ -68,9 +65,9 @@ device::Stepped<SegmentTracer::State> SegmentTracer::step(const FieldCode& field
     const Verdict of_range = judge(enclosure.values[0], course.side);
     const Verdict verdict = select(tests_point, of_point,
                                    select((t == 0) & (of_range.clear < 1),
-                                          with_a_sliver(of_range, length, departure_sliver(field)), of_range));
+                                          with_a_sliver(of_range, length, field.departure_sliver()), of_range));
     const Float tolerance = field.resolution(course, to);
-    const Float invisible = fma(to, field.numbers().invisible_angle, 4 * tolerance);
+    const Float invisible = field.invisible(course, to);
     const Float skip = max(abs(state.skip), tolerance);
     const Bool is_clear = verdict.clear == 1;
     const Float reached = select(is_clear, to, fma(verdict.clear, length, t));

@@ -13,4 +13,14 @@ namespace isolume::field {
 std::optional<float> prove_slope(const ir::Function& function, std::span<const float> input_slopes,
                                  const ir::Values& constants);
 
+struct LooseSlope {
+    float slope;
+    /// The bound holds only between flat walls, which `evaluate_to_wall` finds.
+    bool has_walls;
+};
+
+/// The same for many more functions, such as smooth unions and repeated space. It may be too high to be of use.
+std::optional<LooseSlope> prove_loose_slope(const ir::Function& function, std::span<const float> input_slopes,
+                                            const ir::Values& constants);
+
 } // namespace isolume::field

@@ -14,7 +14,7 @@ struct SphereTracer {
 
     static State start(const FieldCode& field, const FieldCode::Start& start);
     static device::Stepped<State> step(const FieldCode& field, const State& state);
-    static Bracket bracket(const State& state) { return {state.safe_t, state.safe_t}; }
+    static Bracket bracket(const State& state) { return {state.safe_t, state.t}; }
 };
 
 } // namespace isolume::field

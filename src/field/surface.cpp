@@ -47,7 +47,8 @@ SurfaceHit FieldCode::surface(const Course& course, const Bracket& bracket) cons
     // The field is smooth here if its slope explains how it gets to zero within the bracket.
     const Float noise =
         field_.estimators.empty() ? local.results[0].noise * (2 * unit_roundoff) / steepness : 0;
-    const bool may_jump = !field_.slope || std::ranges::any_of(field_.estimators, &Estimator::may_jump);
+    const bool may_jump =
+        !field_.slope || field_.has_walls || std::ranges::any_of(field_.estimators, &Estimator::may_jump);
     const Float gap = field_.slope ? abs(value) * field.step_per_value : abs(value) / steepness;
     const Bool is_smooth =
         (may_jump ? gap <= 4 * (width + tolerance + noise) : true) & (steepness > 0) & is_finite(steepness);

@@ -1,8 +1,7 @@
 #include "render/beams.hpp"
 
 #include "field/beam_tracer.hpp"
-
-#include <tbb/parallel_for.h>
+#include "render/launching.hpp"
 
 namespace isolume::render {
 namespace {
@@ -13,7 +12,6 @@ constexpr uint64_t least_samples = 1U << 20;
 constexpr uint64_t most_finest_beams = 1U << 23;
 /// Each grid's squares are 2^this times as wide as the next one's.
 constexpr uint32_t bits_between_grids = 2, grid_count = 3;
-constexpr uint32_t beams_in_a_cpu_launch = 2048;
 
 struct Launch {
     optics::Camera camera;
@@ -85,10 +83,7 @@ device::Program beam_program(const field::Field& field, scene::Projection projec
 } // namespace
 
 bool Beams::are_worth_it(const Job& job, const Features& features) {
-    const scene::Settings& settings = job.scene.render;
-    return !job.fields.empty() && uint64_t{settings.width} * settings.height *
-                                          (features.carries_light() ? settings.most_samples() : 1) >=
-                                      least_samples;
+    return !job.fields.empty() && job.samples(features.carries_light()) >= least_samples;
 }
 
 Beams::Beams(const Tables& tables, const Features& features)
@@ -129,19 +124,14 @@ std::unique_ptr<device::Buffer> Beams::trace(device::Device& device,
                                    grids_[level].first_word.get();
             const std::vector<uint32_t> numbers =
                 pack_uniforms(job.fields[field], placement_of(job.scene.fields[field], job.camera));
-            const auto run = [&](uint32_t first, uint32_t most) {
+            launch_in_parts(device, count, [&](uint32_t first, uint32_t items) {
                 std::vector<uint32_t> uniforms;
                 pack(Launch{job.camera, grids_[level], grids_[level - (level > 0 ? 1 : 0)], level > 0,
                             field == 0, first},
                      uniforms);
                 uniforms.append_range(numbers);
-                device.launch(*kernels[field], {uniforms, bound}, std::min(most, count - first));
-            };
-            if (device.traits().is_gpu)
-                run(0, count);
-            else
-                tbb::parallel_for(0U, count, beams_in_a_cpu_launch,
-                                  [&](uint32_t first) { run(first, beams_in_a_cpu_launch); });
+                device.launch(*kernels[field], {uniforms, bound}, items);
+            });
         }
     return depths;
 }

@@ -12,23 +12,26 @@ public:
     using State = Marcher::State;
 
     /// Its tracer's uniforms start at `first_word`.
-    FieldWalk(const field::Field& field, uint32_t first_word)
-        : code_(field, first_word + staged::word_count<Trace>), first_word_(first_word) {}
+    FieldWalk(const field::Field& field, uint32_t first_word, Marcher marcher = {})
+        : code_(field, first_word + staged::word_count<Trace>), first_word_(first_word), marcher_(marcher) {}
 
-    device::Started<State> start(const Ray& ray) const {
+    const field::FieldCode& code() const { return code_; }
+
+    /// The ray is known to be clear of this field for `own_clear`.
+    device::Started<State> start(const Ray& ray, Float own_clear = 0) const {
         const Int self = trace().first_object;
         const Bool goes_out = ray.source == leaving(self, false);
         const Bool goes_in = ray.source == leaving(self, true);
-        const Float clear = clear_way(ray.source);
+        const Float clear = own_clear.is(0) ? clear_way(ray.source) : max(clear_way(ray.source), own_clear);
         const Float side = select(goes_out, 1, select(goes_in | (ray.source == walking_in(self)), -1, 0));
-        const field::FieldCode::Start entry =
-            code_.start({ray.origin, ray.direction, ray.distance, side, goes_out | goes_in, clear,
-                         gap_in_pixels * trace().pixel_size * clear});
+        const field::FieldCode::Start entry = code_.start(
+            {ray.origin, ray.direction, ray.distance, side, goes_out | goes_in, clear,
+             gap_in_pixels * trace().pixel_size * length(ray.origin + ray.direction * clear - trace().eye)});
         return {entry.enters, Marcher::start(code_, entry)};
     }
 
     device::Stepped<State> step(const State& state) const {
-        const auto [goes_on, needs_finishing, next] = Marcher::step(code_, state);
+        const auto [goes_on, needs_finishing, next] = marcher_.step(code_, state);
         return {goes_on, needs_finishing | next.course.ran_out(), next};
     }
 
@@ -56,6 +59,7 @@ private:
 
     field::FieldCode code_;
     uint32_t first_word_;
+    Marcher marcher_;
 };
 
 /// Calls `make` with the walk that suits the field.

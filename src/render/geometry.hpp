@@ -4,6 +4,7 @@
 #include "device/program.hpp"
 #include "field/field.hpp"
 #include "field/march.hpp"
+#include "render/cell_survey.hpp"
 #include "render/job.hpp"
 #include "render/layout.hpp"
 
@@ -23,6 +24,8 @@ struct Tracer {
     std::string file;
     /// It finds no hits, but works out the material at those of one painter.
     bool paints = false;
+    /// If it has these, they fill `shapes` and `tree` once there is a device.
+    std::optional<CellSurvey> cells;
 };
 
 Tracer plane_tracer(const std::vector<scene::Plane>& planes);
@@ -31,10 +34,9 @@ Tracer sphere_tracer(const std::vector<scene::Sphere>& spheres);
 /// to `texels`.
 Tracer mesh_tracer(const std::vector<scene::Mesh>& objects, const std::vector<triangles::Mesh>& meshes,
                    std::vector<uint32_t>& texels);
-/// One, and for a fractal with a subsurface, another for the walks in it. With `counts_steps`, they add to
-/// `buffers::steps`.
-std::vector<Tracer> field_tracers(const field::Field& field, const scene::Field& object,
-                                  const optics::Camera& camera, bool counts_steps);
+/// One; before it in a large job, one that goes by cells unless the field has a slope; and for a fractal with a
+/// subsurface, another for the walks in it. In the mode of steps, they add to `buffers::steps`.
+std::vector<Tracer> field_tracers(const Job& job, size_t index);
 /// `first_object` must be set to the painter's number.
 Tracer paint_tracer(const Painter& painter, bool has_meshes);
 

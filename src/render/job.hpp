@@ -32,6 +32,11 @@ struct Job {
     const std::vector<Painter>& painters;
     /// Of the world, or empty.
     const image::Image& panorama;
+
+    uint64_t samples(bool carries_light) const {
+        return uint64_t{scene.render.width} * scene.render.height *
+               (carries_light ? scene.render.most_samples() : 1);
+    }
 };
 
 /// All that the field may have somewhere.

@@ -4,6 +4,7 @@
 #include "render/fused.hpp"
 #include "render/shading.hpp"
 
+#include <ranges>
 #include <tbb/tick_count.h>
 
 namespace isolume::render {
@@ -70,6 +71,9 @@ void Pipeline::compile(const Tables& tables) {
         stack_words = std::max(stack_words, source.stack_words);
         if (!fuses)
             add(source.record(capacity), tracer.kernel);
+        if (!fuses && source.cells) {
+            add(source.cells->program(), tracer.survey);
+        }
     }
     if (fuses) {
         add(render::whole_paths(features, job.fields[0], !job.scene.planes.empty()), whole_paths);
@@ -93,13 +97,19 @@ void Pipeline::compile(const Tables& tables) {
     std::vector<std::unique_ptr<device::Kernel>> kernels = device.compile(programs);
     for (size_t i = 0; i < destinations.size(); ++i)
         *destinations[i] = std::move(kernels[i]);
+    const tbb::tick_count start = tbb::tick_count::now();
+    for (auto [tracer, source] : std::views::zip(tracers, tables.tracers))
+        if (tracer.survey && source.cells) {
+            const field::CellTables cells = source.cells->run(device, *tracer.survey);
+            tracer.tree = buffer_of(device, cells.index);
+            tracer.shapes = buffer_of(device, cells.slopes);
+        }
     if (features.has_beams) {
-        const tbb::tick_count start = tbb::tick_count::now();
         buffers[buffers::clear_depths.slot] =
             beams.trace(device, std::span(kernels).subspan(destinations.size()));
         frame.beams = beams.finest();
-        beam_seconds = (tbb::tick_count::now() - start).seconds();
     }
+    proof_seconds = (tbb::tick_count::now() - start).seconds();
 }
 
 } // namespace isolume::render

@@ -8,7 +8,7 @@ namespace isolume::render {
 
 struct Pipeline {
     struct CompiledTracer {
-        std::unique_ptr<device::Kernel> kernel;
+        std::unique_ptr<device::Kernel> kernel, survey;
         /// For rays that want the nearest hit, and for those that want any.
         std::array<std::vector<uint32_t>, 2> uniforms;
         std::unique_ptr<device::Buffer> shapes, tree;
@@ -30,8 +30,8 @@ struct Pipeline {
     std::array<std::unique_ptr<device::Buffer>, buffers::count> buffers;
     std::vector<CompiledTracer> tracers;
     uint32_t stack_words = 0;
-    /// Of the time to make it, what went into tracing beams.
-    double beam_seconds = 0;
+    /// Of the time to make it, what went into beams and cells.
+    double proof_seconds = 0;
     /// Null if the scene does not need them.
     std::unique_ptr<device::Kernel> start_paths, end_segments, scatter, scatter_in_media, add_direct_light,
         develop, whole_paths;

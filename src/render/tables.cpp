@@ -118,8 +118,7 @@ void add_tracers(Tables& tables) {
         add(mesh_tracer(scene.meshes, job.meshes, tables.buffers[buffers::texels.slot]),
             scene.fields.size() + scene.planes.size() + scene.spheres.size());
     for (size_t i = 0; i < scene.fields.size(); ++i)
-        for (Tracer& tracer :
-             field_tracers(job.fields[i], scene.fields[i], job.camera, scene.render.mode == scene::Mode::Steps))
+        for (Tracer& tracer : field_tracers(job, i))
             add(std::move(tracer), i);
     for (size_t i = 0; i < job.painters.size(); ++i)
         add(paint_tracer(job.painters[i], !scene.meshes.empty()), i);
