@@ -1,5 +1,4 @@
-// How many times sooner isolume reaches the noise of a plain one-shader path tracer, which runs on a Vulkan
-// device. isolume runs on the same device, or on the CPU.
+// How many times sooner isolume reaches the noise of a plain one-shader path tracer, on the same Vulkan device.
 #include "api/isolume.hpp"
 #include "plain_tracer.hpp"
 
@@ -54,29 +53,18 @@ float largest_right_step(PlainTracer& plain, const image::Image& true_depth) {
     throw Error("no step factor draws this scene right");
 }
 
-/// On the CPU, setting up with a warm cache counts too.
-double seconds_of(const Still& still, const Options& options) {
-    return still.render_seconds + (options.device == DeviceChoice::Cpu ? still.setup_seconds : 0);
-}
-
 Run timed(const std::function<image::Image()>& draw) {
     const auto start = std::chrono::steady_clock::now();
     return {draw(), std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count()};
 }
 
 void compare(const std::filesystem::path& path, const std::vector<std::string>& overrides,
-             const Options& options, bool only_camera_rays) {
+             const Options& options) {
     scene::Scene scene = scene::load_scene(path, overrides);
     PlainTracer plain(scene, options.gpu);
     scene.render.mode = scene::Mode::Depth;
     const float step = largest_right_step(plain, render_still(scene, {}, options).image);
-    if (only_camera_rays) {
-        const double theirs = timed([&] { return plain.depth(step); }).seconds;
-        const double ours = seconds_of(render_still(scene, {}, options), options);
-        fmt::print("{}, camera rays: {:.2f} times sooner; {:.2f} s beside {:.2f} s at a step of {}\n",
-                   path.stem().string(), theirs / ours, ours, theirs, step);
-        return;
-    }
+
     scene.render.mode = scene::Mode::Path;
     const Score theirs =
         score([&](uint32_t seed) { return timed([&] { return plain.radiance(step, seed); }); });
@@ -85,7 +73,7 @@ void compare(const std::filesystem::path& path, const std::vector<std::string>& 
         scene.render.seed = seed;
         Still still = render_still(scene, {}, options);
         device = still.device;
-        return Run{std::move(still.image), seconds_of(still, options)};
+        return Run{std::move(still.image), still.render_seconds};
     });
     const double paths = 1e-6 * scene.render.width * scene.render.height * scene.render.most_samples();
     fmt::print("{} on {}: {:.2f} times sooner; {:.4g} M paths/s beside {:.4g} at a step of {}, {:.2f} times "
@@ -104,15 +92,11 @@ int run(int argc, char** argv) {
     app.add_option("SCENE", scenes, "One diffuse field under a white sky, as in bench/scenes")->required();
     app.add_option("--set", overrides, "Override a scene key")->allow_extra_args(false);
     app.add_option("--gpu", options.gpu, "As 'isolume devices' numbers them");
-    bool on_the_cpu = false;
-    bool only_camera_rays = false;
-    app.add_flag("--cpu", on_the_cpu, "Run isolume on the CPU, to compare it with a software device");
-    app.add_option("--vector-lanes", options.vector_lanes, "On the CPU; 8 is AVX2");
-    app.add_flag("--camera-rays", only_camera_rays, "Time one depth for each pixel");
+
     CLI11_PARSE(app, argc, argv);
-    options.device = on_the_cpu ? DeviceChoice::Cpu : DeviceChoice::Gpu;
+
     for (const std::filesystem::path& scene : scenes)
-        compare(scene, overrides, options, only_camera_rays);
+        compare(scene, overrides, options);
     return 0;
 }
 

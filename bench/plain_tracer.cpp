@@ -24,21 +24,24 @@ std::string source_for(const scene::Scene& scene) {
     const Triple forward = normalize(scene.camera.look_at.value_or(Triple{}) - eye);
     const Triple right = normalize(cross(forward, scene.camera.up));
     const auto [low, high] = field.bounds.value_or(std::array<Triple, 2>{});
-    std::string text = "#version 450\n" + read_file(field.file, max_source_bytes);
+    std::string text = fmt::format("#version 450\n#define UNIFORMS {}\n", slots::uniforms);
     for (const auto& [name, v] :
-         std::initializer_list<std::pair<std::string_view, Triple>>{{"EYE", eye},
-                                                                    {"FORWARD", forward},
-                                                                    {"RIGHT", right},
-                                                                    {"UP", cross(right, forward)},
-                                                                    {"LOW", low},
-                                                                    {"HIGH", high},
-                                                                    {"ALBEDO", field.material.base_color}})
-        text += fmt::format("\n#define {} vec3({}, {}, {})", name, v[0], v[1], v[2]);
-    text += fmt::format("\n#define WIDTH {}\n#define HEIGHT {}\n#define HALF_HEIGHT {}\n#define BOUNCES "
-                        "{}\n#define UNIFORMS {}\n",
+         std::initializer_list<std::pair<std::string_view, Triple>>{{"Eye", eye},
+                                                                    {"Forward", forward},
+                                                                    {"Right", right},
+                                                                    {"Up", cross(right, forward)},
+                                                                    {"Low", low},
+                                                                    {"High", high},
+                                                                    {"Albedo", field.material.base_color}})
+        text += fmt::format("const vec3 plain{} = vec3({}, {}, {});\n", name, v[0], v[1], v[2]);
+    text += fmt::format("const vec2 plainSize = vec2({}, {});\nconst float plainHalfHeight = {}, plainEpsilon "
+                        "= 5e-4;\nconst int plainBounces = {};\n",
                         scene.render.width, scene.render.height, std::tan(scene::radians(scene.camera.fov) / 2),
-                        scene.render.max_bounces, slots::uniforms);
-    return text + read_file(PLAIN_TRACER_GLSL, max_source_bytes);
+                        scene.render.max_bounces);
+    for (const std::filesystem::path& file :
+         {{"bench/plain_tracer.glsl"}, {"bench/plain_compute.glsl"}, field.file})
+        text += read_file(file, max_source_bytes);
+    return text + "\nfloat plainDistance(vec3 p) { return map(p); }\n";
 }
 
 Shader compile(const std::string& source) {
