@@ -23,8 +23,8 @@ struct Memory {
 };
 
 /// The slots that `Iterate` is built with.
-inline constexpr unsigned window_in_slot = user_slots;
-inline constexpr unsigned window_out_slot = user_slots + 1;
+inline constexpr unsigned window_slot = user_slots;
+inline constexpr unsigned stopped_slot = user_slots + 1;
 inline constexpr unsigned finished_slot = user_slots + 2;
 
 struct Frame {

@@ -137,14 +137,12 @@ public:
             } else {
                 require(std::holds_alternative<Iterate>(program.code), "only GPUs gain from cycles");
                 const auto& iterate = std::get<Iterate>(program.code);
-                PassCode passes = as_passes(iterate);
-                kernel->passes.steps_per_pack = passes.steps_per_pack;
+                Iterate passes = as_passes(iterate);
                 kernel->passes.state_words = static_cast<uint32_t>(iterate.step.body.parameters.size());
                 add("_step", std::move(passes.step), interleave_for_step(iterate.step, jit_.target()),
                     kernel->passes.step);
                 add("_finish", std::move(passes.finish), 1, kernel->passes.finish);
                 add("_start", std::move(passes.start), 1, kernel->passes.start);
-                add("_pack", std::move(passes.pack), 1, kernel->passes.pack);
             }
             kernels.push_back(std::move(kernel));
         }

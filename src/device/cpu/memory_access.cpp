@@ -249,9 +249,12 @@ Wide MemoryAccess::access_own_item(const ir::Instruction& instruction, const Wid
         Value* present = code_.CreateAlignedLoad(simd_.words_type(simd_.lanes), address, word_aligned);
         if (instruction.op == Op::QueueLoad)
             return simd_.from_words(present, instruction.results[0].type);
+        Value* words = simd_.to_words(simd_.part(value, i), instruction.operands[1].type);
+        // Only the last group has idle lanes in the window, and they lie past its end.
+        if (instruction.slot == window_slot)
+            return code_.CreateAlignedStore(words, address, word_aligned);
         // A blend, because masked stores are slow on some processors. Volatile stops LLVM from making one of
         // it.
-        Value* words = simd_.to_words(simd_.part(value, i), instruction.operands[1].type);
         return code_.CreateAlignedStore(code_.CreateSelect(simd_.to_bits(mask[i]), words, present), address,
                                         word_aligned, true);
     });
