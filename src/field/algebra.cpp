@@ -39,9 +39,30 @@ std::vector<std::pair<Value, Value>> factorings(Value value) {
     return {{value, ir::literal(1.0F)}};
 }
 
+/// For `x < limit ? a : b`, where one side is an inversion n / x and the other is its value at the limit.
+Rewrite clamp_inversion(Value x, Float limit, Value a, Value b) {
+    const auto meets = [&](Value inversion, Value level) {
+        const auto quotient = builder().match(inversion, Op::Div);
+        return quotient && quotient->b == x && quotient->a.is_literal && level.is_literal &&
+               level.as_float() > 0 && (Float(quotient->a) / limit).value == level;
+    };
+    if (!limit.value.is_literal || limit.get() <= 0 || !is_sum_of_squares(x))
+        return std::nullopt;
+    if (meets(a, b))
+        return max(Float(a), Float(b)).value;
+    const auto raised = builder().match(b, Op::Max);
+    if (raised && raised->b.is_literal && a.is_literal && raised->b.as_float() <= a.as_float()
+            ? meets(raised->a, a)
+            : meets(b, a))
+        return min(Float(b), Float(a)).value;
+    return std::nullopt;
+}
+
 Rewrite rewrite_select(Value condition, Value a, Value b) {
     for (const Op op : {Op::Less, Op::LessEqual})
         if (const auto test = builder().match(condition, op)) {
+            if (const Rewrite clamped = clamp_inversion(test->a, Float(test->b), a, b))
+                return clamped;
             if (test->a == a && test->b == b)
                 return min(Float(a), Float(b)).value;
             if (test->a == b && test->b == a)
@@ -85,10 +106,41 @@ bool is_sum_of_exponentials(Value value) {
     return builder().match(value, Op::Exp2).has_value();
 }
 
+/// (part * factor) * constant, as `a * b` of a product or a fused sum.
+struct Scaling {
+    Value part, factor, constant;
+};
+
+/// Those that scale a whole vector twice, and can multiply their two scales first.
+std::map<const ir::Instruction*, Scaling>
+find_shared_scalings(const ir::Function& function, const ir::ValueSet& varying, const ir::ValueSet& sloped) {
+    const auto key = [](Value value) { return std::bit_cast<uint64_t>(value); };
+    std::map<uint64_t, ir::Values> products;
+    std::map<std::pair<uint64_t, uint64_t>, std::map<const ir::Instruction*, Scaling>> by_scales;
+    for_each_instruction(function.body, [&](const ir::Instruction& instruction) {
+        const ir::Values& x = instruction.operands;
+        for (size_t side = 0; side < 2 && (instruction.op == Op::Mul || instruction.op == Op::Fma); ++side)
+            if (const auto inner = products.find(key(x[side]));
+                inner != products.end() && !varying.contains(x[1 - side]))
+                for (const size_t i : {0, 1})
+                    by_scales[{key(inner->second[i]), key(x[1 - side])}][&instruction] = {
+                        inner->second[1 - i], inner->second[i], x[1 - side]};
+        if (instruction.op == Op::Mul && sloped.contains(x[0]) && sloped.contains(x[1]))
+            products[key(instruction.results[0])] = x;
+    });
+    std::map<const ir::Instruction*, Scaling> shared;
+    for (const auto& [scales, scalings] : by_scales)
+        if (scalings.size() >= 3)
+            shared.insert_range(scalings);
+    return shared;
+}
+
 class Algebra : public ir::Rewriter {
 public:
     Algebra(const ir::Function& source, ir::Builder& target)
-        : Rewriter(source, target), varying_(find_varying(source)), sloped_(find_sloped(source)) {
+        : Rewriter(source, target), varying_(find_varying(source)), sloped_(find_sloped(source)),
+          scalings_(find_shared_scalings(source, varying_, sloped_)) {
+
         for_each_instruction(source.body, [&](const ir::Instruction& instruction) {
             if (instruction.op == Op::Div && !instruction.operands[1].is_literal)
                 ++divisions_by_[instruction.operands[1].bits];
@@ -107,6 +159,12 @@ private:
         case Op::Fma:
             if (const auto squared = squared_length(x[0]); squared && x[0] == x[1])
                 return instruction.op == Op::Mul ? squared->value : (*squared + Float(x[2])).value;
+            if (scalings_.contains(&instruction)) {
+                const auto [part, factor, constant] = scalings_[&instruction];
+                return fma(Float(copy_of(part)), Float(copy_of(factor)) * Float(copy_of(constant)),
+                           instruction.op == Op::Fma ? Float(x[2]) : 0)
+                    .value;
+            }
             if (!sloped_.contains(instruction.operands[0]))
                 return std::nullopt;
             return merge_factors(x[0], x[1], instruction.op == Op::Fma ? Float(x[2]) : Float(0));
@@ -143,6 +201,7 @@ private:
     }
 
     ir::ValueSet varying_, sloped_;
+    std::map<const ir::Instruction*, Scaling> scalings_;
     std::map<uint32_t, int> divisions_by_;
 };
 
@@ -150,7 +209,7 @@ private:
 
 ir::Function apply_algebra(ir::Function function) {
     // Cheaper branches become selects, which the next round can then factor.
-    for (int round = 0; round < 3; ++round)
+    for (int round = 0; round < 4; ++round)
         function = ir::simplify(
             record_values([&] { return Algebra(function, builder()).splice(parameters_like(function)); }));
     return function;

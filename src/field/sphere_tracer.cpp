@@ -56,7 +56,8 @@ device::Stepped<SphereTracer::State> SphereTracer::step(const FieldCode& field, 
     // An estimate or a first sliver can step inside with a covered stride. It then tries half as far.
     next.safe_radius = select(accepted, ahead, state.safe_radius * select(is_covered, 0.5, 1));
     Float reach = at_least(next.safe_radius, tolerance);
-    if (!is_measured) {
+    // A trusted field's slope is only its author's guess, which longer strides would lean on harder.
+    if (!field.field().is_trusted) {
         const Float fall = at_least(state.safe_radius - radius, -steepest_departure * stride);
         const Float area = (2 * boldness) * radius * stride;
         // Near the surface, aim past it.

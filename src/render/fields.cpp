@@ -33,6 +33,7 @@ template <class Marcher> device::Program march(const FieldWalk<Marcher>& walk, R
     };
     const auto step = [&](const State& state) -> device::Stepped<State> {
         const auto [goes_on, needs_finishing, next] = walk.step(state.march);
+
         return {goes_on, needs_finishing | counts_steps, {next, state.item}};
     };
     const auto finish = [&](const State& state) {
