@@ -1,4 +1,4 @@
-"""How the cost of a whole run of isolume grows: with lights, parts, threads and size, and from a cold start."""
+"""How the cost of a whole run of isolume grows: with lights, parts, threads, size and format, and from a cold start."""
 
 import os
 import random
@@ -8,7 +8,10 @@ import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
+PROGRAM = "build/isolume"
+DEEP = "--set output.bits=16"
 LIGHTS = {
     "point lights": "[[lights]]\ntype = 'point'\nposition = {at}\nintensity = 1",
     "spots": "[[lights]]\ntype = 'spot'\nposition = {at}\nintensity = 1\ndirection = [0, -1, 0]\nangle = 90",
@@ -27,22 +30,28 @@ FLOOR = "[[objects]]\ntype = 'plane'\n"
 BALL = "float map(vec3 p) { return length(p - vec3(0, 1, 0)) - 1.0; }"
 
 
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
 class Runner:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
-    def once(self, scene: Path, options: str, cache: str) -> float:
-        command: list[str | Path] = ["build/isolume", "render", scene, "-o", self.folder / "out.pfm"]
+    def once(self, scene: Path, options: str, cache: str, output: str = "out.pfm") -> Cost:
+        command = [PROGRAM, "render", str(scene), "-o", str(self.folder / output), "--device", "cpu"]
         environment = os.environ | {"ISOLUME_CACHE": str(self.folder / cache)}
         start = time.perf_counter()
-        subprocess.run(
-            [*command, "--device", "cpu", *options.split()], check=True, capture_output=True, env=environment
-        )
-        return time.perf_counter() - start
+        process = subprocess.Popen([*command, *options.split()], stderr=subprocess.DEVNULL, env=environment)
+        _, process.returncode, usage = os.wait4(process.pid, 0)
+        if process.returncode != 0:
+            raise subprocess.CalledProcessError(process.returncode, process.args)
+        return Cost(time.perf_counter() - start, usage.ru_maxrss / 1024)
 
-    def best(self, scene: Path, options: str = "--size 480x270 --spp 64") -> float:
+    def best(self, scene: Path, options: str = "--size 480x270 --spp 64", output: str = "out.pfm") -> Cost:
         """The first run fills the cache."""
-        return min(self.once(scene, options, "warm") for _ in range(4))
+        return min(self.once(scene, options, "warm", output) for _ in range(4))
 
     def write(self, scene: str, shader: str) -> Path:
         (self.folder / "field.glsl").write_text(shader)
@@ -76,8 +85,17 @@ def with_parts(count: int) -> tuple[str, str]:
     )
 
 
-def report(what: str, seconds: float, beside: float) -> None:
-    print(f"{what:44} {seconds / beside:5.2f} times as long: {seconds:.2f} s beside {beside:.2f} s")
+def with_spheres(count: int) -> tuple[str, str]:
+    sphere = "[[objects]]\ntype = 'sphere'\ncenter = {}\nradius = {}\n"
+    spheres = (sphere.format(at, count ** (-1 / 3)) for at in places(count, (-3, 0, -3), (3, 2, 0)))
+    return FIELD + FLOOR + "".join(spheres), BALL
+
+
+def report(what: str, cost: Cost, beside: Cost) -> None:
+    print(
+        f"{what:44} {cost.seconds / beside.seconds:5.2f} times as long: {cost.seconds:.2f} s beside "
+        f"{beside.seconds:.2f} s, and {cost.megabytes:.0f} MB beside {beside.megabytes:.0f} MB"
+    )
 
 
 def main() -> None:
@@ -91,13 +109,20 @@ def main() -> None:
         for kind, light in LIGHTS.items():
             thousand_beside_ten(kind, partial(with_lights, light))
         thousand_beside_ten("parts of a union", with_parts)
+        many, few = (runner.best(runner.write(*with_spheres(count))) for count in (10_000, 1000))
+        report("10,000 spheres beside 1,000", many, few)
+
+        ball, large = runner.write(FIELD + FLOOR, BALL), "--size 3840x2160 --spp 1"
+        plain = runner.best(ball, large)
+        for output, options in (("a.ppm", ""), ("a.png", ""), ("a.png", DEEP), ("a.exr", "")):
+            report(f"4K to {output} {options} beside PFM", runner.best(ball, f"{large} {options}", output), plain)
 
         twist = Path("bench/scenes/twist.toml")
-        usual = runner.best(twist, "--size 320x320 --spp 16 --threads 2")
+        usual = runner.best(twist, "--size 512x512 --spp 16 --threads 2")
         for what, options in {
-            "one thread beside two": "--size 320x320 --spp 16 --threads 1",
-            "ten times the samples": "--size 320x320 --spp 160 --threads 2",
-            "ten times the pixels": "--size 1012x1012 --spp 16 --threads 2",
+            "one thread beside two": "--size 512x512 --spp 16 --threads 1",
+            "ten times the samples": "--size 512x512 --spp 160 --threads 2",
+            "ten times the pixels": "--size 1619x1619 --spp 16 --threads 2",
         }.items():
             report(what, runner.best(twist, options), usual)
 

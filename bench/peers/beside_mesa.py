@@ -14,7 +14,7 @@ from mesa import Mesa
 PEER_SAMPLES = 8
 # In pixels, for paths and for camera rays.
 SIDES = {"mandelbox": (256, 2048), "twist": (512, 4096), "lattice": (640, 4096)}
-PUBLIC_SIDE = 256
+PUBLIC_SIDE, OWN_PICTURE_SIDE = 256, 2048
 
 
 def tune(isolume: Isolume, scene: Path, mesa: Mesa) -> float:
@@ -46,7 +46,10 @@ def public_shaders(isolume: Isolume, folder: Path, count: int, seed: int) -> Non
         except UnfitError as reason:
             print(f"{shader.stem} is left out: {reason}".splitlines()[0], file=sys.stderr)
             continue
-        report(f"public shader {shader.stem}", "Mesa", ratio, f"at a step of {step}")
+        report(f"public shaders, equal noise: {shader.stem}", "Mesa", ratio, f"at a step of {step}")
+        ours = min(isolume.render(shader, OWN_PICTURE_SIDE, "--mode", "shader").seconds for _ in range(2))
+        theirs = shadertoy.own_picture(shader, OWN_PICTURE_SIDE).seconds
+        report(f"public shaders, own picture: {shader.stem}", "Mesa", theirs / ours)
         count -= 1
 
 

@@ -1,5 +1,6 @@
 """Runs isolume, and scores it against a peer."""
 
+import os
 import subprocess
 import time
 from collections.abc import Callable
@@ -30,7 +31,10 @@ class Isolume:
     lanes: int = 0
 
     def command(self, *arguments: object) -> str:
-        done = subprocess.run(["build/isolume", *map(str, arguments)], capture_output=True, text=True)
+        # OSPRay's libraries must not stand in for the program's own.
+        environment = os.environ | {"LD_LIBRARY_PATH": ""}
+        command = ["build/isolume", *map(str, arguments)]
+        done = subprocess.run(command, capture_output=True, text=True, env=environment)
         if done.returncode != 0:
             raise UnfitError(done.stderr.strip())
         return done.stdout
@@ -65,4 +69,4 @@ def equal_noise(ours: Callable[[int], Run], theirs: Callable[[int], Run]) -> flo
 
 
 def report(work: str, peer: str, ratio: float, remark: str = "") -> None:
-    print(f"{work:32}\t{peer:8}\t{ratio:6.2f}\t{remark}", flush=True)
+    print(f"{work:36}\t{peer:8}\t{ratio:6.2f}\t{remark}", flush=True)

@@ -41,6 +41,32 @@ def unit(vector: NDArray[np.floating]) -> NDArray[np.floating]:
     return vector / np.linalg.norm(vector)
 
 
+def draw(shader: str, side: int, samples: range = range(1)) -> Run:
+    """The mean over the samples, timed for the drawing alone."""
+    gl = context()
+    try:
+        program = gl.program(vertex_shader=VERTICES, fragment_shader=f"#version 430\n{shader}")
+    except moderngl.Error as error:
+        raise UnfitError("Mesa cannot compile it") from error
+    triangle = gl.vertex_array(program, [])
+    film = gl.framebuffer(gl.texture((side, side), 4, dtype="f4"))
+    film.use()
+    # The first draw compiles.
+    film.viewport = (0, 0, 2, 2)
+    triangle.render(vertices=3)
+    film.viewport = (0, 0, side, side)
+    film.clear()
+    gl.finish()
+    start = time.perf_counter()
+    for sample in samples:
+        program["plainSample"] = sample
+        triangle.render(vertices=3)
+    gl.finish()
+    seconds = time.perf_counter() - start
+    values = np.frombuffer(film.read(components=3, dtype="f4"), np.float32)
+    return Run((values / len(samples)).astype(np.float32).reshape(side, side, 3), seconds)
+
+
 class Mesa:
     """The scene is one diffuse field with bounds, under a white sky. `source` defines `plainDistance`."""
 
@@ -67,38 +93,15 @@ class Mesa:
         """
         self.source, self.epsilon = source, epsilon
 
-    def draw(self, function: str, side: int, step: float, samples: range) -> Run:
-        """Timed for its drawing alone."""
-        gl = context()
-        text = f"#version 430\n{self.constants}const vec2 plainSize = vec2({side});\n"
-        text += Path("bench/plain_tracer.glsl").read_text() + MAIN.format(draw=function, step=step) + self.source
-        try:
-            program = gl.program(vertex_shader=VERTICES, fragment_shader=text)
-        except moderngl.Error as error:
-            raise UnfitError("Mesa cannot compile it") from error
-        triangle = gl.vertex_array(program, [])
-        film = gl.framebuffer(gl.texture((side, side), 4, dtype="f4"))
-        film.use()
-        # The first draw compiles.
-        film.viewport = (0, 0, 2, 2)
-        triangle.render(vertices=3)
-        film.viewport = (0, 0, side, side)
-        film.clear()
-        gl.finish()
-        start = time.perf_counter()
-        for sample in samples:
-            program["plainSample"] = sample
-            triangle.render(vertices=3)
-        gl.finish()
-        seconds = time.perf_counter() - start
-        values = np.frombuffer(film.read(components=3, dtype="f4"), np.float32)
-        return Run((values / len(samples)).astype(np.float32).reshape(side, side, 3), seconds)
+    def trace(self, function: str, side: int, step: float, samples: range) -> Run:
+        tracer = Path("bench/plain_tracer.glsl").read_text() + MAIN.format(draw=function, step=step)
+        return draw(f"{self.constants}const vec2 plainSize = vec2({side});\n{tracer}{self.source}", side, samples)
 
     def depth(self, side: int, step: float) -> Run:
-        return self.draw("plainDepth", side, step, range(1))
+        return self.trace("plainDepth", side, step, range(1))
 
     def paths(self, side: int, step: float, spp: int) -> Callable[[int], Run]:
-        return lambda seed: self.draw("plainRadiance", side, step, range(seed * spp, (seed + 1) * spp))
+        return lambda seed: self.trace("plainRadiance", side, step, range(seed * spp, (seed + 1) * spp))
 
     def largest_right_step(self, true_depth: NDArray[np.float32]) -> float:
         for step in (twentieths / 20 for twentieths in range(20, 0, -1)):

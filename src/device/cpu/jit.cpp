@@ -7,9 +7,12 @@
 
 #include <fmt/core.h>
 #include <fstream>
+#include <llvm/CodeGen/MachineModuleInfo.h>
+#include <llvm/CodeGen/Passes.h>
+#include <llvm/CodeGen/TargetPassConfig.h>
 #include <llvm/Config/llvm-config.h>
-#include <llvm/ExecutionEngine/Orc/CompileUtils.h>
 #include <llvm/ExecutionEngine/Orc/LLJIT.h>
+#include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/TargetSelect.h>
@@ -39,6 +42,8 @@ llvm::orc::JITTargetMachineBuilder machine_for(const Target& target) {
 
 /// Some of LLVM's passes take time with the square of a function's size.
 constexpr size_t largest_optimised_size = 150'000;
+/// Reordering pays only in a tight loop. Elsewhere it makes more to spill, and doubles the time to compile.
+constexpr size_t largest_scheduled_size = 1000;
 
 bool start_llvm() {
     // This pass takes minutes on a large shader, and finds nothing to gain in ours.
@@ -47,11 +52,34 @@ bool start_llvm() {
     return !llvm::InitializeNativeTarget() && !llvm::InitializeNativeTargetAsmPrinter();
 }
 
+std::string emit_object(llvm::Module& module, llvm::TargetMachine& machine, bool schedules) {
+    llvm::SmallString<0> object;
+    llvm::raw_svector_ostream stream(object);
+    // The manager owns all that it is given.
+    llvm::legacy::PassManager passes;
+    llvm::TargetPassConfig* config = machine.createPassConfig(passes);
+    auto* machine_code = new llvm::MachineModuleInfoWrapperPass(&machine);
+    passes.add(config);
+    passes.add(machine_code);
+    config->setDisableVerify(true);
+    if (!schedules)
+        config->disablePass(&llvm::MachineSchedulerID);
+    require(!config->addISelPasses(), "LLVM cannot select instructions");
+    config->addMachinePasses();
+    config->setInitialized();
+    require(!machine.addAsmPrinter(passes, stream, nullptr, llvm::CodeGenFileType::ObjectFile,
+                                   machine_code->getMMI().getContext()),
+            "LLVM cannot write an object");
+    passes.run(module);
+    return std::string(object);
+}
+
 /// Our own passes have simplified the code and it is already wide, so LLVM only selects and allocates.
 std::string generate_object(const std::string& name, const ir::Function& body, const Target& target,
                             unsigned interleave) {
     ir::verify(body);
-    const bool is_huge = code_size(body.body) > largest_optimised_size;
+    const size_t size = code_size(body.body);
+    const bool is_huge = size > largest_optimised_size;
     const auto machine =
         check(machine_for(target)
                   .setCodeGenOptLevel(is_huge ? llvm::CodeGenOptLevel::None : llvm::CodeGenOptLevel::Default)
@@ -64,7 +92,7 @@ std::string generate_object(const std::string& name, const ir::Function& body, c
     lower(ir::simplify(staged::expand_transcendentals(body)), ir::texels_of(body), target, interleave, name,
           module);
     require(!llvm::verifyModule(module, &llvm::errs()), "malformed LLVM IR");
-    return check(llvm::orc::SimpleCompiler(*machine)(module))->getBuffer().str();
+    return emit_object(module, *machine, contains(body.body, ir::Op::Loop) && size <= largest_scheduled_size);
 }
 
 /// perf looks for the names of generated code in a file of this name.
