@@ -20,7 +20,7 @@ constexpr Type result_type(Op op, Type second) {
     return Type::Int;
 }
 
-inline uint32_t evaluate(Op op, uint32_t a, uint32_t b, uint32_t c) {
+[[gnu::always_inline]] inline uint32_t evaluate(Op op, uint32_t a, uint32_t b, uint32_t c) {
     const auto x = std::bit_cast<float>(a);
     const auto y = std::bit_cast<float>(b);
     const auto i = static_cast<int32_t>(a);

@@ -19,14 +19,33 @@ public:
     size_t work() const { return work_; }
 
 private:
-    uint32_t read(Value value) const { return value.is_literal ? value.bits : registers_[value.bits]; }
-    void assign(const Values& targets, const Value* sources);
-    /// Returns the break that was taken, if any.
-    const Instruction* run(const Block& block);
-    void run_impure(const Instruction& instruction);
+    /// The function is flattened into these, which name registers. Literals have registers too. `If` goes on at
+    /// `result` if `a` is false. `c` is the slot of an array or a uniform.
+    struct Step {
+        Op op{};
+        /// It stands for an instruction, and not for the flow between them.
+        bool is_work = false;
+        uint32_t result = 0, a = 0, b = 0, c = 0;
+    };
+    struct Exits {
+        const Values* results;
+        std::vector<size_t> jumps;
+    };
+
+    uint32_t register_of(Value value);
+    void add_moves(const Values& targets, std::span<const Value> sources);
+    /// Returns where it is, for `land`.
+    size_t add_jump_unless(Value condition, bool is_work);
+    void land(size_t jump) { steps_[jump].result = static_cast<uint32_t>(steps_.size()); }
+    void flatten(const Block& block, Exits* exits);
+    void flatten_branch(const Instruction& branch);
+    void flatten_loop(const Instruction& loop);
+    void execute();
+    void access_memory(const Step& step);
 
     const Function& function_;
-    std::vector<uint32_t> uniforms_, registers_, in_flight_;
+    std::vector<Step> steps_;
+    std::vector<uint32_t> uniforms_, registers_;
     std::vector<std::vector<uint32_t>> arrays_;
     size_t work_ = 0;
 };
