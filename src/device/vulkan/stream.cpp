@@ -13,6 +13,9 @@ static_assert(staged::word_count<Gate> + header_words <= uniform_alignment);
 
 constexpr double least_deadline = 1 << 10, last_deadline = 1 << 30;
 constexpr double most_growth = 4;
+/// After so many submissions in a row that overrun with next to no work, they may take longer, up to this.
+constexpr uint32_t most_futile_submissions = 8;
+constexpr double longest_seconds = 0.5;
 
 } // namespace
 
@@ -93,6 +96,10 @@ void Stream::finish() {
 void Stream::adjust_deadline(double seconds, bool has_stalled) {
     if (!has_stalled && seconds < seconds_)
         return;
+    // Just to wake all threads and park them again can take a weak device longer than it is given.
+    futile_submissions_ = deadline_ == least_deadline && seconds > seconds_ ? futile_submissions_ + 1 : 0;
+    if (futile_submissions_ == most_futile_submissions)
+        seconds_ = std::max(seconds_, std::min(most_growth * seconds, longest_seconds));
     const double reached = std::min(mirror_.mapped[control::clock], deadline_);
     deadline_ = static_cast<uint32_t>(
         std::clamp(std::max(reached, deadline_ / most_growth) * std::min(seconds_ / seconds, most_growth),

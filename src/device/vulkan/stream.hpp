@@ -52,6 +52,7 @@ private:
     uint32_t next_counter_ = control::first_queue_size;
     /// At first, about a millisecond on a slow GPU.
     uint32_t deadline_ = 1U << 15;
+    uint32_t futile_submissions_ = 0;
 };
 
 } // namespace isolume::device::vulkan
