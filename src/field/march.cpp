@@ -18,6 +18,8 @@ constexpr float distance_resolution = 16 * unit_roundoff;
 /// Enough for a ray whose steps grow with its distance to reach the end of the world.
 constexpr uint32_t steps_before_horizon = 100;
 constexpr float horizon_in_scales = 5000;
+constexpr uint32_t steps_among_walls = max_steps / 4;
+constexpr float share_of_horizon_among_walls = 1e-3F;
 
 /// Far beyond every length that the scene suggests.
 Float horizon(const Field& field, const Placement& placement) {
@@ -105,7 +107,11 @@ Float FieldCode::invisible(const Course& course, Float t) const {
 }
 
 Bool FieldCode::is_past_horizon(const Course& course, Float t) const {
-    return (t > numbers().horizon) & (course.step_count() > steps_before_horizon);
+    const Bool is_past = (t > numbers().horizon) & (course.step_count() > steps_before_horizon);
+    // Each wall takes a step, even in open sky, so a level ray would run out of steps first.
+    return field_.has_walls ? is_past | ((t > numbers().horizon * share_of_horizon_among_walls) &
+                                         (course.step_count() > steps_among_walls))
+                            : is_past;
 }
 
 FieldCode::Value FieldCode::value(const Vec3& point) const {
