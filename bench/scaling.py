@@ -1,4 +1,4 @@
-"""How the cost of a whole run of isolume grows: with lights, parts, threads, size and format, and from a cold start."""
+"""How the cost of a whole run grows: with lights, parts, threads, size and format, and from a cold start."""
 
 import os
 import random
@@ -115,7 +115,9 @@ def main() -> None:
         ball, large = runner.write(FIELD + FLOOR, BALL), "--size 3840x2160 --spp 1"
         plain = runner.best(ball, large)
         for output, options in (("a.ppm", ""), ("a.png", ""), ("a.png", DEEP), ("a.exr", "")):
-            report(f"4K to {output} {options} beside PFM", runner.best(ball, f"{large} {options}", output), plain)
+            report(
+                f"4K to {output} {options} beside PFM", runner.best(ball, f"{large} {options}", output), plain
+            )
 
         twist = Path("bench/scenes/twist.toml")
         usual = runner.best(twist, "--size 512x512 --spp 16 --threads 2")

@@ -16,7 +16,9 @@ from numpy.typing import NDArray
 # A step factor draws a scene right if it goes through no more than this share of the surface in view.
 TOLERABLE_HOLES = 0.002
 HOLE_IN_EPSILONS = 100
-VERTICES = "#version 430\nvoid main() { gl_Position = vec4(gl_VertexID / 2 * 4 - 1, gl_VertexID % 2 * 4 - 1, 0, 1); }"
+VERTICES = (
+    "#version 430\nvoid main() { gl_Position = vec4(gl_VertexID / 2 * 4 - 1, gl_VertexID % 2 * 4 - 1, 0, 1); }"
+)
 MAIN = """
 uniform uint plainSample;
 out vec4 plainColor;
@@ -38,7 +40,7 @@ def context() -> "moderngl.Context":
 
 
 def unit(vector: NDArray[np.floating]) -> NDArray[np.floating]:
-    return vector / np.linalg.norm(vector)
+    return vector / float(np.linalg.norm(vector))
 
 
 def draw(shader: str, side: int, samples: range = range(1)) -> Run:
@@ -95,7 +97,9 @@ class Mesa:
 
     def trace(self, function: str, side: int, step: float, samples: range) -> Run:
         tracer = Path("bench/plain_tracer.glsl").read_text() + MAIN.format(draw=function, step=step)
-        return draw(f"{self.constants}const vec2 plainSize = vec2({side});\n{tracer}{self.source}", side, samples)
+        return draw(
+            f"{self.constants}const vec2 plainSize = vec2({side});\n{tracer}{self.source}", side, samples
+        )
 
     def depth(self, side: int, step: float) -> Run:
         return self.trace("plainDepth", side, step, range(1))

@@ -1,4 +1,4 @@
-"""Makes a scene that both sides can draw from a Shadertoy export: its author's field and camera, in plain grey."""
+"""From a Shadertoy export, a scene that both sides can draw: its author's field and camera, in grey."""
 
 import json
 import re
@@ -72,5 +72,6 @@ def prepare(isolume: Isolume, shader: Path) -> tuple[Path, Mesa]:
     reach = 4 * float(np.median(hits))
     write_scene(scene, shader, camera, [[x + side * reach for x in camera["position"]] for side in (-1, 1)])
     result = f"{name}(plainPoint){'' if signature[1] == 'float' else '[0]'}"
-    source = f"{UNIFORMS.format(side=NOMINAL_SIDE)}{code}\nfloat plainDistance(vec3 plainPoint) {{ return {result}; }}"
+    source = f"{UNIFORMS.format(side=NOMINAL_SIDE)}{code}\n"
+    source += f"float plainDistance(vec3 plainPoint) {{ return {result}; }}"
     return scene, Mesa(scene, source, 1e-4 * float(np.median(hits)))
