@@ -24,8 +24,8 @@ gtest_discover_tests(isolume_tests DISCOVERY_MODE PRE_TEST TEST_FILTER "-Gpu*" P
 # Tests of what devices compute run again on the best Vulkan device, and fail on any validation message.
 # Drivers never free some of their memory, so leaks are not looked for.
 set(on_gpu "Gpu*:Device.*:KernelCache.*Render*:KernelCache.Damaged*:Operations.*:RandomPrograms.Compile*:Maths.*")
-string(APPEND on_gpu ":*Range*.*:*OnABall*:Light.*:Camera.*:Shapes.*:Normals.*:Limits.*:*HardField*")
-string(APPEND on_gpu ":Media.*:Lamps.*:Meshes.*:Paint.*:Film.*:Beams.Miss*:Unions.ALoop*")
+string(APPEND on_gpu ":Range.*:*RangeProperty*/0:*RangeProperty*/1:*OnABall*:Light.*:Camera.*:Shapes.*:Normals.*:Limits.*:*HardField*")
+string(APPEND on_gpu ":Media.*:Lamps.*:Meshes.*:Paint.*:Film.*:Beams.Miss*:Unions.ALoop*-Film.ANoise*")
 gtest_discover_tests(isolume_tests DISCOVERY_MODE PRE_TEST TEST_PREFIX "Vulkan." TEST_FILTER "${on_gpu}"
   PROPERTIES TIMEOUT 300 ENVIRONMENT ISOLUME_TEST_ON_GPU=1 ENVIRONMENT_MODIFICATION ASAN_OPTIONS=set:detect_leaks=0
               FAIL_REGULAR_EXPRESSION "Validation (Error|Warning|Performance)")
