@@ -28,7 +28,7 @@ def main() -> None:
     axes.axvline(1, color="black", linewidth=1)
     axes.grid(color="0.9")
     axes.set_xlabel("times sooner than the peer")
-    figure.legend(loc="outside upper right", ncols=2, frameon=False)
+    axes.legend(loc="lower right")
     figure.savefig(sys.argv[1], dpi=110)
 
 

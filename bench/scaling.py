@@ -120,9 +120,10 @@ def main() -> None:
             )
 
         twist = Path("bench/scenes/twist.toml")
+        one, two = (runner.best(twist, f"--size 512x512 --spp 64 --threads {count}") for count in (1, 2))
+        report("one thread beside two", one, two)
         usual = runner.best(twist, "--size 512x512 --spp 16 --threads 2")
         for what, options in {
-            "one thread beside two": "--size 512x512 --spp 16 --threads 1",
             "ten times the samples": "--size 512x512 --spp 160 --threads 2",
             "ten times the pixels": "--size 1619x1619 --spp 16 --threads 2",
         }.items():

@@ -40,7 +40,7 @@ def context() -> "moderngl.Context":
 
 
 def unit(vector: NDArray[np.floating]) -> NDArray[np.floating]:
-    return vector / float(np.linalg.norm(vector))
+    return np.asarray(vector / np.linalg.norm(vector))
 
 
 def draw(shader: str, side: int, samples: range = range(1)) -> Run:
