@@ -28,7 +28,7 @@ def main() -> None:
     axes.axvline(1, color="black", linewidth=1)
     axes.grid(color="0.9")
     axes.set_xlabel("times sooner than the peer")
-    axes.legend(loc="lower right")
+    axes.legend(loc="upper left")
     figure.savefig(sys.argv[1], dpi=110)
 
 
