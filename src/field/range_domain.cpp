@@ -80,11 +80,10 @@ Ranges::Lifted Ranges::unpack(const ir::Values& values, ir::Type type, bool slop
     return varying(range);
 }
 
-Ranges::Lifted Ranges::join(const Lifted& a,
-                            const Lifted& b) { // NOLINT(readability-convert-member-functions-to-static)
-
+Ranges::Lifted Ranges::join(const Lifted& a, const Lifted& b) {
     return std::visit(
-        [&]<class T>(const T& first) { return varying(field::join(first, std::get<T>(b.range))); }, a.range);
+        [&]<class T>(const T& first) { return this->varying(field::join(first, std::get<T>(b.range))); },
+        a.range);
 }
 
 Ranges::Lifted Ranges::between(Float low, Float high, float least, float most) {

@@ -118,7 +118,7 @@ Piecewise PiecewiseRules::apply(Op op, std::vector<Piecewise> x, bool is_square)
             return {};
         slope = field::apply(op, slopes, is_square && special == Kind::Sawtooth);
     }
-    SplineTracker::Form form = splines_.apply(op, forms, slope);
+    const SplineTracker::Form form = splines_.apply(op, forms, slope);
     slope.is_faceted = keeps_facets(op, x);
     return {slope, form};
 }

@@ -17,9 +17,11 @@ constexpr size_t most_weights = 12, largest_spline = 48;
 
 /// a + k b, without the weights that cancel.
 Weights plus(Weights a, const Weights& b, double k = 1) {
-    for (const auto& [value, weight] : b)
-        if (std::abs(a[value] += k * weight) <= 1e-12 * std::abs(k * weight))
+    for (const auto& [value, weight] : b) {
+        a[value] += k * weight;
+        if (std::abs(a[value]) <= 1e-12 * std::abs(k * weight))
             a.erase(value);
+    }
     return a;
 }
 

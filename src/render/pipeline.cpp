@@ -71,9 +71,8 @@ void Pipeline::compile(const Tables& tables) {
         stack_words = std::max(stack_words, source.stack_words);
         if (!fuses)
             add(source.record(capacity), tracer.kernel);
-        if (!fuses && source.cells) {
-            add(source.cells->program(), tracer.survey);
-        }
+        if (const auto& cells = source.cells; cells && !fuses)
+            add(cells->program(), tracer.survey);
     }
     if (fuses) {
         add(render::whole_paths(features, job.fields[0], !job.scene.planes.empty()), whole_paths);
